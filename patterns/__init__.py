@@ -1,0 +1,1 @@
+"""Signals, the pattern language and the engine that matches one against the other. No Django."""

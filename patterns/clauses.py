@@ -1,0 +1,131 @@
+"""Answers one clause: the signal is there, it is not there, or we could not have seen it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from fnmatch import fnmatchcase
+from typing import Literal
+
+from patterns.fields import passes
+from patterns.intervals import Intervals
+from patterns.joins import Join, Joined, window_around
+from patterns.schema import Clause, Share, as_list, duration
+from patterns.signals import Coverage, Evidence, Origin, Signal, in_time_order, time_span, total
+
+Status = Literal["met", "contradicted", "not_collected"]
+
+# A rotated log and its successor leave a small gap in which nothing was written.
+_ROTATION_GAP = timedelta(seconds=5)
+
+
+@dataclass
+class Answer:
+    """`holds` is None where the evidence cannot tell. `kept` are the joined clause's signals for which it holds."""
+
+    clause: Clause
+    holds: bool | None
+    signals: list[Signal] = field(default_factory=list)
+    kept: list[Signal] = field(default_factory=list)
+    node_assumed: bool = False
+
+    @property
+    def status(self) -> Status:
+        """The answer as it bears on the pattern: a refuting clause that holds contradicts it."""
+        if self.holds is None:
+            return "not_collected"
+        return "met" if self.holds != (self.clause.role == "refuting") else "contradicted"
+
+    @property
+    def found(self) -> bool:
+        return self.holds is not None and self.holds != self.clause.absent
+
+
+def candidates(clause: Clause, evidence: Evidence) -> list[Signal]:
+    return in_time_order(
+        signal for kind in as_list(clause.signal) for signal in evidence.signals(kind) if passes(signal, clause.where)
+    )
+
+
+def enough(clause: Clause, signals: Sequence[Signal]) -> bool:
+    if clause.distinct:
+        return len({signal.get(clause.distinct) for signal in signals} - {""}) >= clause.at_least
+    return total(signals) >= clause.at_least
+
+
+class Question:
+    """A clause, prepared against one cluster's evidence."""
+
+    def __init__(self, clause: Clause, evidence: Evidence) -> None:
+        self.clause = clause
+        self._join = Join(clause, candidates(clause, evidence), evidence)
+        self._coverage = [
+            span for span in evidence.coverage if any(fnmatchcase(span.source, source) for source in clause.sources)
+        ]
+        self._intervals: dict[Origin, Intervals] = {}
+
+    def ask(self, parents: Sequence[Signal]) -> Answer:
+        if not parents:
+            return Answer(self.clause, None)
+        joined = self._join.apply(parents)
+        span = time_span(parents)
+        if self.clause.absent:
+            return self._absence(joined, span)
+        holds: bool | None = True
+        if self.clause.share:
+            holds = self._share(self.clause.share, joined.partners, parents)
+        elif not enough(self.clause, joined.partners):
+            holds = False if all(self._looked(parent, span) for parent in parents) else None
+        return Answer(self.clause, holds, joined.partners, joined.paired if holds else [], joined.node_assumed)
+
+    def _absence(self, joined: Joined, span: tuple[datetime | None, datetime | None]) -> Answer:
+        if not joined.unpaired:
+            return Answer(self.clause, False, joined.partners, node_assumed=joined.node_assumed)
+        proven = [parent for parent in joined.unpaired if self._looked(parent, span)]
+        return Answer(self.clause, True if proven else None, kept=proven or joined.unpaired)
+
+    def _share(self, share: Share, signals: Sequence[Signal], parents: Sequence[Signal]) -> bool | None:
+        span = time_span(parents)
+        window = window_around(parents[0], self.clause.within, span) if self.clause.within else None
+        showing = {signal.origin.node for signal in signals} - {""}
+        seen = showing | {
+            coverage.origin.node
+            for coverage in self._relevant(parents[0].origin)
+            if coverage.origin.node and (window is None or _reaches(coverage, *window))
+        }
+        if len(seen) < 2 or not showing:
+            return None
+        return share.at_least <= len(showing) / len(seen) <= share.at_most
+
+    def _looked(self, parent: Signal, span: tuple[datetime | None, datetime | None]) -> bool:
+        within, covered = self.clause.within, self.clause.covered
+        if within is None or covered == "any":
+            return bool(self._relevant(parent.origin))
+        if not (window := window_around(parent, within, span)):
+            return False
+        start, end = window
+        if covered != "window":
+            # The window's shorter side is only slack, which a log that ends in the crash could never cover.
+            before, after, needed = duration(within.before), duration(within.after), duration(covered)
+            start += before - min(before, needed) if before >= after else before
+            end -= after - min(after, needed) if after >= before else after
+        if parent.origin not in self._intervals:
+            spans = self._relevant(parent.origin)
+            ranges = ((coverage.start, coverage.end) for coverage in spans if coverage.start and coverage.end)
+            self._intervals[parent.origin] = Intervals(ranges, _ROTATION_GAP)
+        return self._intervals[parent.origin].covers(start, end)
+
+    def _relevant(self, origin: Origin) -> list[Coverage]:
+        return [coverage for coverage in self._coverage if self._speaks_for(coverage, origin)]
+
+    def _speaks_for(self, coverage: Coverage, origin: Origin) -> bool:
+        theirs = coverage.origin
+        for name in {"node", "namespace", "component"}.intersection(self.clause.same):
+            if getattr(theirs, name) and getattr(origin, name) and getattr(theirs, name) != getattr(origin, name):
+                return False
+        # Some server's log proves nothing about this one, so absence is never assumed across unnamed logs.
+        unnamed = "node" in self.clause.same and not (theirs.node and origin.node)
+        return not (unnamed and theirs.stream) or theirs.stream == origin.stream
+
+
+def _reaches(coverage: Coverage, start: datetime, end: datetime) -> bool:
+    return bool(coverage.start and coverage.end and coverage.start <= end and coverage.end >= start)

@@ -1,0 +1,83 @@
+"""Matches patterns against a cluster's evidence. It knows the language, and no pattern."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime
+
+from patterns.account import write_up
+from patterns.clauses import Answer, Question, candidates, enough
+from patterns.findings import OUTCOMES, Finding
+from patterns.releases import advise
+from patterns.schema import Outcome, Pattern, duration
+from patterns.signals import Evidence, Signal, Value
+
+
+def match(patterns: Iterable[Pattern], evidence: Evidence) -> list[Finding]:
+    """Return a finding for each episode of each pattern's symptom, strongest first. Ruled-out ones come last."""
+    findings = [finding for pattern in patterns for finding in _match_pattern(pattern, evidence)]
+    return sorted(findings, key=lambda finding: OUTCOMES.index(finding.verdict))
+
+
+def _match_pattern(pattern: Pattern, evidence: Evidence) -> Iterator[Finding]:
+    symptom, *others = pattern.clauses
+    episodes = [found for found in _episodes(pattern, candidates(symptom, evidence)) if enough(symptom, found)]
+    questions = [Question(clause, evidence) for clause in others] if episodes else []
+    for episode in episodes:
+        answers = _answer(Answer(symptom, True, episode), questions)
+        release = advise(pattern.releases, answers[0].signals[0], evidence)
+        verdict, deciding = _weigh(answers)
+        if release and release.status == "fixed" and verdict in ("confirmed", "likely"):
+            verdict, deciding = "possible", None
+        yield write_up(pattern, answers, verdict, deciding, release)
+
+
+def _episodes(pattern: Pattern, symptoms: Sequence[Signal]) -> Iterator[list[Signal]]:
+    """Group the symptom by subject, and begin a new episode after each long silence."""
+    subjects: dict[tuple[Value, ...], list[Signal]] = defaultdict(list)
+    for signal in symptoms:
+        subjects[tuple(map(signal.get, pattern.subject))].append(signal)
+    gap = duration(pattern.episode_gap)
+    for signals in subjects.values():
+        episode: list[Signal] = []
+        last: datetime | None = None
+        for signal in signals:
+            if last and (signal.time is None or signal.time - last > gap):
+                yield episode
+                episode, last = [], None
+            episode.append(signal)
+            last = max(filter(None, (last, signal.end)), default=None)
+        yield episode
+
+
+def _answer(symptom: Answer, questions: Sequence[Question]) -> list[Answer]:
+    answers = {symptom.clause.id: symptom}
+    for question in questions:
+        parent = answers[question.clause.join or symptom.clause.id]
+        answer = answers[question.clause.id] = question.ask(parent.signals if parent.found else [])
+        if question.clause.narrows and answer.kept:
+            parent.signals = answer.kept
+    # Narrowing can leave too little of the symptom: one stray signal that fits is no episode.
+    symptom.holds = enough(symptom.clause, symptom.signals)
+    return list(answers.values())
+
+
+def _weigh(answers: Sequence[Answer]) -> tuple[Outcome, Answer | None]:
+    """Return the verdict, and the answer that holds it down."""
+    deciding = max(answers, key=lambda answer: OUTCOMES.index(_ceiling(answer)))
+    verdict = _ceiling(deciding)
+    return verdict, None if verdict == "confirmed" else deciding
+
+
+def _ceiling(answer: Answer) -> Outcome:
+    """Return the best verdict that this answer leaves open."""
+    match answer.clause.role, answer.status:
+        case ("required" | "refuting", "contradicted"):
+            return "ruled_out"
+        case ("required", "not_collected"):
+            return "possible"
+        case ("confirming", "contradicted"):
+            return answer.clause.if_contradicted
+        case ("confirming", "not_collected"):
+            return "likely"
+        case _:
+            return "confirmed"

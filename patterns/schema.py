@@ -1,0 +1,260 @@
+"""The pattern language. These classes validate pattern files and generate the published JSON Schema."""
+
+from datetime import timedelta
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct, field
+
+from patterns.expressions import compile_expression
+from patterns.versions import Version
+from patterns.wording import clauses_named_in
+
+Name = Annotated[str, Meta(pattern=r"^[a-z][a-z0-9_]*$")]
+Kind = Annotated[str, Meta(pattern=r"^[a-z][a-z0-9_]*(\.[a-z][a-z0-9_]*)*$", description="A kind of signal.")]
+Duration = Annotated[str, Meta(pattern=r"^\d{1,5}(ms|s|m|h|d)$", description="Such as 500ms, 30s, 2m, 1h or 7d.")]
+Needle = Annotated[str, Meta(min_length=4, pattern=r"^[^\n]+$")]
+Scalar = str | int | float
+
+Verdict = Literal["confirmed", "likely", "possible"]
+Outcome = Literal["confirmed", "likely", "possible", "ruled_out"]
+Role = Literal["required", "confirming", "supporting", "refuting"]
+Part = Literal["cause", "failure", "consequence", "context"]
+AuditColumn = Literal[
+    "user", "agent", "source_ip", "verb", "api_group", "resource", "subresource", "namespace", "name", "code", "message"
+]
+
+VERDICTS: tuple[Verdict, ...] = ("confirmed", "likely", "possible")
+_UNITS = {"ms": "milliseconds", "s": "seconds", "m": "minutes", "h": "hours", "d": "days"}
+
+
+def duration(text: str) -> timedelta:
+    digits = text.rstrip("mshd")
+    return timedelta(**{_UNITS[text[len(digits) :]]: int(digits)})
+
+
+def as_list(value: str | list[str]) -> list[str]:
+    return [value] if isinstance(value, str) else value
+
+
+class Section(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    pass
+
+
+class FieldTest(Section, frozen=True, kw_only=True):
+    """Tests of one field, all of which must hold. A list field passes when one element does."""
+
+    matches: str | None = None
+    is_not: list[Scalar] = []
+    at_least: float | None = None
+    at_most: float | None = None
+
+    def __post_init__(self) -> None:
+        if self.matches is not None:
+            compile_expression(self.matches)
+
+
+Test = Scalar | list[Scalar] | FieldTest
+
+
+class LogSignal(Section, frozen=True, kw_only=True):
+    """A signal for each log line that holds a literal and matches the expression. Named groups become fields."""
+
+    kind: Kind
+    literal: Needle | Annotated[list[Needle], Meta(min_length=1)]
+    regex: str = ""
+    fields: dict[Name, Scalar] = {}
+
+    def __post_init__(self) -> None:
+        compile_expression(self.regex)
+
+
+class EventSignal(Section, frozen=True, kw_only=True):
+    """A signal for each Kubernetes event with this reason whose message matches the expression."""
+
+    kind: Kind
+    reason: str | list[str]
+    regex: str = ""
+
+    def __post_init__(self) -> None:
+        compile_expression(self.regex)
+
+
+class AuditSignal(Section, frozen=True, kw_only=True):
+    """A signal for the audit requests that pass `where`, counted per second and per value of `fields`."""
+
+    kind: Kind
+    where: dict[AuditColumn, Test]
+    fields: list[AuditColumn] = []
+
+    def __post_init__(self) -> None:
+        for column, test in self.where.items():
+            if column != "code" and isinstance(test, FieldTest) and (test.at_least, test.at_most) != (None, None):
+                raise ValueError(f"`{column}` is text, so it cannot be compared with a number")
+
+
+class Signals(Section, frozen=True, kw_only=True):
+    """The signals that a pattern adds to the built-in ones."""
+
+    logs: list[LogSignal] = []
+    events: list[EventSignal] = []
+    audit: list[AuditSignal] = []
+
+    def kinds(self) -> set[str]:
+        return {rule.kind for rules in (self.logs, self.events, self.audit) for rule in rules}
+
+
+class Window(Section, frozen=True, kw_only=True):
+    """How long before and after the joined clause's signals (each one, the first, or their whole span) to look."""
+
+    before: Duration = "0s"
+    after: Duration = "0s"
+    around: Literal["each", "first", "all"] = "each"
+
+
+class Share(Section, frozen=True, kw_only=True):
+    """The fraction of nodes that show the signal, among the two or more for which a source was collected."""
+
+    at_least: Annotated[float, Meta(ge=0, le=1)] = 0
+    at_most: Annotated[float, Meta(ge=0, le=1)] = 1
+
+
+class Collect(Section, frozen=True, kw_only=True):
+    """What to upload to settle a clause, and the commands that produce it."""
+
+    what: str
+    commands: list[str] = []
+
+
+class Clause(Section, frozen=True, kw_only=True):
+    """One question to the evidence. The first clause is the symptom; each other one joins an earlier clause."""
+
+    id: Name
+    title: str
+    signal: Kind | Annotated[list[Kind], Meta(min_length=1)]
+    role: Role = "required"
+    part: Part = "context"
+    where: dict[Name, Test] = {}
+    join: Name | None = None
+    same: list[Name] = []
+    within: Window | None = None
+    at_least: Annotated[int, Meta(ge=1)] = 1
+    distinct: Name | None = None
+    share: Share | None = None
+    absent: bool = False
+    narrow: bool | None = None
+    sources: list[str] = []
+    covered: Annotated[str, Meta(pattern=r"^(window|any|\d{1,5}(ms|s|m|h|d))$")] = "window"
+    if_contradicted: Literal["likely", "possible", "ruled_out"] = "possible"
+    found: str
+    not_found: str = ""
+    collect: Collect | None = None
+
+    def __post_init__(self) -> None:
+        if self.absent and (self.share or self.distinct or self.at_least != 1):
+            raise ValueError("`absent` cannot be combined with `share`, `distinct` or `at_least`")
+        if (self.absent or self.share) and not self.sources:
+            raise ValueError("`absent` and `share` need `sources`, which say where to look")
+
+    @property
+    def narrows(self) -> bool:
+        """Whether the joined clause keeps only the signals for which this clause holds."""
+        return self.role == "required" if self.narrow is None else self.narrow
+
+
+class Span(Section, frozen=True, kw_only=True):
+    """Releases from `since` up to, and not including, `before`. Either end may be open."""
+
+    since: str | None = None
+    before: str | None = None
+
+    def __post_init__(self) -> None:
+        for text in filter(None, (self.since, self.before)):
+            Version.parse(text)
+
+
+class Releases(Section, frozen=True, kw_only=True):
+    """What is verified about one product's releases. Any other release is reported as unknown."""
+
+    affected: list[Span] = []
+    fixed_in: list[str] = []
+    mitigated_in: list[str] = []
+    note: str = ""
+
+    def __post_init__(self) -> None:
+        for text in (*self.fixed_in, *self.mitigated_in):
+            Version.parse(text)
+
+
+class Action(Section, frozen=True, kw_only=True):
+    """One thing to do about the failure."""
+
+    when: Literal["now", "later", "avoid"] = "now"
+    text: str
+    command: str = ""
+
+
+class Source(Section, frozen=True, kw_only=True):
+    title: str
+    url: Annotated[str, Meta(pattern=r"^https?://")]
+
+
+class Example(Section, frozen=True, kw_only=True):
+    """Files, by path, and the strongest outcome that the pattern must give for them."""
+
+    name: str
+    expect: Outcome | Literal["nothing"]
+    files: Annotated[dict[str, str], Meta(min_length=1)]
+
+
+class Headlines(Section, frozen=True, kw_only=True):
+    """The finding in one sentence, worded for each verdict."""
+
+    confirmed: str
+    likely: str
+    possible: str
+
+
+class Pattern(Section, frozen=True, kw_only=True):
+    """A known failure: how to recognise it, and what to do about it."""
+
+    id: Annotated[str, Meta(pattern=r"^[a-z][a-z0-9-]*$", max_length=100)]
+    title: str
+    headline: str | Headlines
+    mechanism: str
+    area: Literal["kube-apiserver", "etcd", "controller-manager", "scheduler", "operators", "networking"] | None = None
+    signals: Signals = field(default_factory=Signals)
+    subject: list[Name] = field(default_factory=lambda: ["node"])
+    episode_gap: Duration = "30m"
+    clauses: Annotated[list[Clause], Meta(min_length=1)]
+    releases: dict[Name, Releases] = {}
+    actions: list[Action] = []
+    sources: list[Source] = []
+    examples: list[Example] = []
+
+    def __post_init__(self) -> None:
+        symptom = self.clauses[0]
+        if symptom.role != "required" or any(
+            (symptom.join, symptom.same, symptom.within, symptom.absent, symptom.share)
+        ):
+            raise ValueError("`clauses[0]` is the symptom: it is required, joins nothing and cannot be absent")
+        earlier: set[str] = set()
+        for index, clause in enumerate(self.clauses):
+            if clause.id in earlier:
+                raise ValueError(f"`clauses[{index}].id`: `{clause.id}` is used twice")
+            if clause.join and clause.join not in earlier:
+                raise ValueError(f"`clauses[{index}].join`: `{clause.join}` is not an earlier clause")
+            earlier.add(clause.id)
+        for place, text in self._templates():
+            if unknown := clauses_named_in(text) - earlier:
+                raise ValueError(f"`{place}`: there is no clause `{min(unknown)}`")
+
+    def headline_for(self, verdict: Verdict) -> str:
+        return self.headline if isinstance(self.headline, str) else str(getattr(self.headline, verdict))
+
+    def _templates(self) -> list[tuple[str, str]]:
+        templates = [("headline", self.headline_for(verdict)) for verdict in VERDICTS]
+        templates += [(f"actions[{index}]", f"{item.text} {item.command}") for index, item in enumerate(self.actions)]
+        for index, clause in enumerate(self.clauses):
+            collect = [clause.collect.what, *clause.collect.commands] if clause.collect else []
+            templates += [(f"clauses[{index}]", text) for text in (clause.found, clause.not_found, *collect)]
+        return templates

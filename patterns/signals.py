@@ -1,0 +1,102 @@
+"""What the engine reads: signals, and the coverage that says where we looked for them."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+
+from msgspec import Struct, field
+
+Value = str | int | float | tuple[str, ...]
+
+ORIGIN_FIELDS = ("component", "node", "namespace", "pod")
+
+
+class Citation(Struct, frozen=True):
+    """One line of one file. `file_id` tells apart files that share a path."""
+
+    file: str
+    line: int
+    text: str
+    file_id: str = ""
+
+
+class Origin(Struct, frozen=True):
+    """Who wrote a line. An empty value is unknown.
+
+    `stream` names one server's log, which is all we have to go by when the node is unknown.
+    """
+
+    component: str = ""
+    node: str = ""
+    namespace: str = ""
+    pod: str = ""
+    stream: str = ""
+
+
+class Signal(Struct, frozen=True, kw_only=True):
+    """Something that happened `count` times between `time` and `end`. Both are None in a file with no clock."""
+
+    kind: str
+    time: datetime | None
+    end: datetime | None
+    citation: Citation
+    origin: Origin = Origin()
+    fields: dict[str, Value] = field(default_factory=dict)
+    count: int = 1
+    time_inferred: bool = False
+    # For a list field, the line of each element, so that a clause can cite the stack frame it matched.
+    field_citations: dict[str, tuple[Citation, ...]] = field(default_factory=dict)
+    # Eight bytes per occurrence, so that overlapping uploads can be counted once after bucketing.
+    keys: bytes = b""
+
+    def get(self, name: str) -> Value:
+        if name in self.fields:
+            return self.fields[name]
+        return getattr(self.origin, name) if name in ORIGIN_FIELDS else ""
+
+
+class Coverage(Struct, frozen=True, kw_only=True):
+    """A source that was collected, such as `log:kube-apiserver`, `audit` or `events`."""
+
+    source: str
+    start: datetime | None
+    end: datetime | None
+    origin: Origin = Origin()
+    file_id: str = ""
+    year_guessed: bool = False
+
+
+class Evidence:
+    """One cluster's signals and coverage, each counted once. The engine's only view of the data."""
+
+    def __init__(self, signals: Iterable[Signal], coverage: Iterable[Coverage]) -> None:
+        self.coverage: Sequence[Coverage] = list(coverage)
+        self._by_kind: dict[str, list[Signal]] = defaultdict(list)
+        for signal in in_time_order(signals):
+            self._by_kind[signal.kind].append(signal)
+
+    def signals(self, kind: str) -> Sequence[Signal]:
+        """Return the signals of one kind, oldest first and undated ones last."""
+        return self._by_kind.get(kind, ())
+
+
+def in_time_order(signals: Iterable[Signal]) -> list[Signal]:
+    return sorted(
+        signals,
+        key=lambda signal: (
+            signal.time.timestamp() if signal.time else float("inf"),
+            signal.citation.file,
+            signal.citation.line,
+        ),
+    )
+
+
+def time_span(signals: Sequence[Signal]) -> tuple[datetime | None, datetime | None]:
+    return (
+        min((signal.time for signal in signals if signal.time), default=None),
+        max((signal.end for signal in signals if signal.end), default=None),
+    )
+
+
+def total(signals: Iterable[Signal]) -> int:
+    return sum(signal.count for signal in signals)
