@@ -1,0 +1,1 @@
+"""Reads evidence, stores it and keeps each cluster's findings up to date."""

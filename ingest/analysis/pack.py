@@ -1,0 +1,84 @@
+"""The text of an upload's files, kept in one file of separately compressed blocks.
+
+Any line is one seek and one small block away, however large its file, and an upload is one object in storage.
+"""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from typing import IO
+
+from ingest.masking import MASKED, mask
+from ingest.readers.streams import zstd
+from ingest.readers.text import Block
+
+CITED_CHARACTERS = 500
+# Enough to see the start of a private key whose end is being shown.
+_CONTEXT_LINES = 120
+_SHOWN_CHARACTERS = 1_000_000
+
+# For each block: its first line, and its offset and length in the pack.
+BlockIndex = list[tuple[int, int, int]]
+
+
+class PackWriter:
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+        self._compressor = zstd.ZstdCompressor(level=1)
+        self._start = 0
+        self.index: BlockIndex = []
+        self.lines = self.size = 0
+
+    def record(self, blocks: Iterable[Block]) -> Iterator[Block]:
+        """Begin a file, and keep each of its blocks on their way to the parser."""
+        self._start, self.index, self.lines, self.size = self._file.tell(), [], 0, 0
+        return map(self._keep, blocks)
+
+    def discard(self) -> None:
+        """Drop the present file."""
+        self._file.seek(self._start)
+        self._file.truncate()
+        self.index = []
+
+    def _keep(self, block: Block) -> Block:
+        packed = self._compressor.compress(block.data, zstd.ZstdCompressor.FLUSH_FRAME)
+        self.index.append((block.first_line, self._file.tell(), len(packed)))
+        self._file.write(packed)
+        self.lines += block.lines
+        self.size += len(block.data)
+        return block
+
+
+class PackedFile:
+    def __init__(self, pack: IO[bytes], index: Sequence[Sequence[int]], withheld: Sequence[Sequence[int]] = ()) -> None:
+        self._pack, self._index, self._withheld = pack, index, withheld
+
+    def lines(self, first: int, count: int) -> list[str]:
+        """Return lines as people may see them: masked, and cut if they are enormous."""
+        raw = self._raw_lines(start := max(first - _CONTEXT_LINES, 1), first + count)
+        # Of the lines before, only their ends can bear on what follows.
+        before = [line[-2000:] for line in raw[: first - start]]
+        shown = mask("\n".join([*before, *raw[first - start :]])).split("\n")[len(before) : len(raw)]
+        return [MASKED if self._is_withheld(number) else text for number, text in enumerate(shown, first)]
+
+    def quote(self, line: int) -> str:
+        return next(iter(self.lines(line, 1)), "")[:CITED_CHARACTERS]
+
+    def blocks(self, first: int = 1) -> Iterator[Block]:
+        """Yield the unmasked text, from the block that holds a line onward."""
+        position = max(bisect_right(self._index, first, key=lambda entry: entry[0]) - 1, 0)
+        for first_line, offset, length in self._index[position:]:
+            self._pack.seek(offset)
+            data = zstd.decompress(self._pack.read(length))
+            yield Block(first_line, data, data.count(b"\n"))
+
+    def _raw_lines(self, first: int, end: int) -> list[str]:
+        found: list[bytes] = []
+        for block in self.blocks(first):
+            lines = block.data.split(b"\n")[:-1]
+            found += lines[max(first - block.first_line, 0) : end - block.first_line]
+            if block.first_line + block.lines >= end:
+                break
+        return [line[:_SHOWN_CHARACTERS].decode(errors="replace") for line in found]
+
+    def _is_withheld(self, number: int) -> bool:
+        return any(low <= number <= high for low, high in self._withheld)

@@ -1,0 +1,127 @@
+"""The report that both the command and the API give. Keys may be added, and never renamed."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import msgspec
+
+from ingest.analysis.capture import Capture
+from ingest.analysis.matching import Gathered
+from ingest.facts import CRASH_LOOP, Container, Event, Installer, Node, Operator, Pod
+from ingest.parsers.crashes import CRASH
+from ingest.parsers.lines.webhooks import CANCELLED, FAILURE, TIMEOUT
+from ingest.parsers.output import Problem
+from patterns.findings import Finding
+from patterns.releases import RELEASE
+from patterns.signals import Citation, Evidence, Signal, Value, time_span, total
+
+Report = dict[str, Any]
+
+
+def summarise(capture: Capture, gathered: Gathered) -> Report:
+    """The part of the report that depends on this capture alone."""
+    evidence = gathered.evidence
+    containers = capture.all(Container)
+    causes: Counter[Value] = Counter()
+    for signal in evidence.signals(FAILURE):
+        causes[signal.get("cause")] += signal.count
+    statuses = Counter(file.status for file in capture.files)
+    summary = {
+        "versions": versions(evidence),
+        "captured_at": capture.captured_at,
+        "counts": {
+            "nodes": len(capture.all(Node)),
+            "pods": len(capture.all(Pod)),
+            "restarted_containers": sum(container.restarts > 0 for container in containers),
+            "crashloops": sum(container.reason == CRASH_LOOP for container in containers),
+            "events": len(capture.all(Event)),
+            "operators": len(capture.all(Operator)),
+            "degraded_operators": sum(bool(operator.degraded) for operator in capture.all(Operator)),
+            "failed_installers": sum(installer.phase == "Failed" for installer in capture.all(Installer)),
+            "crashes": total(evidence.signals(CRASH)),
+            "webhook_timeouts": causes[TIMEOUT],
+            "webhook_other_failures": causes.total() - causes[TIMEOUT] - causes[CANCELLED],
+            "webhook_cancelled": causes[CANCELLED],
+            "audit_requests": gathered.audit_requests,
+            "identities": 0,
+            "orphaned_identities": 0,
+        },
+        "collected": sorted({span.source.partition(":")[0] for span in evidence.coverage}),
+        "crashes": _crash_groups(evidence.signals(CRASH)),
+        "webhooks": _webhook_groups(evidence.signals(FAILURE)),
+        "files": {
+            "total": len(capture.files),
+            **{status: statuses[status] for status in ("read", "skipped", "failed")},
+            "skipped_because": dict(Counter(file.detail for file in capture.files if file.status == "skipped")),
+        },
+    }
+    return dict(msgspec.to_builtins(summary))
+
+
+def build_report(summary: Report, findings: Sequence[Finding], problems: Iterable[Problem]) -> Report:
+    return {
+        **summary,
+        "findings": [describe(finding) for finding in findings if finding.verdict != "ruled_out"],
+        "ruled_out": [_ruled_out(finding) for finding in findings if finding.verdict == "ruled_out"],
+        "problems": [{"file": item.file, "line": item.line, "message": item.message} for item in problems],
+    }
+
+
+def versions(evidence: Evidence) -> dict[str, str]:
+    """The release of each product that was seen last."""
+    return {str(signal.get("product")): str(signal.get("version")) for signal in evidence.signals(RELEASE)}
+
+
+def describe(finding: Finding) -> Report:
+    described: Report = msgspec.to_builtins(finding)
+    del described["file_ids"], described["claims"]
+    described["missing"] = [wanted.what for wanted in finding.to_collect]
+    described["evidence"] = _cited(finding.evidence)
+    described["clauses"] = [
+        {**msgspec.to_builtins(claim), "evidence": _cited(claim.evidence)} for claim in finding.claims
+    ]
+    if finding.release:
+        described["release"]["evidence"] = _cited(finding.release.evidence)
+    return described
+
+
+def _ruled_out(finding: Finding) -> Report:
+    described = describe(finding)
+    return {key: described[key] for key in ("pattern", "title", "reason", "subject", "start", "end", "evidence")}
+
+
+def _cited(citations: Iterable[Citation]) -> list[Report]:
+    return [{"file": citation.file, "line": citation.line, "text": citation.text} for citation in citations]
+
+
+def _crash_groups(crashes: Sequence[Signal]) -> list[Report]:
+    return [
+        {
+            "fingerprint": fingerprint,
+            "message": group[0].get("message"),
+            "count": len(group),
+            "frames": list(group[0].get("frames")),  # type: ignore[arg-type]
+            "component": group[0].origin.component,
+            "nodes": sorted({crash.origin.node for crash in group} - {""}),
+            "first": time_span(group)[0],
+            "last": time_span(group)[1],
+            "file": group[0].citation.file,
+            "line": group[0].citation.line,
+        }
+        for (fingerprint,), group in _grouped(crashes, "fingerprint")
+    ]
+
+
+def _webhook_groups(failures: Sequence[Signal]) -> list[Report]:
+    return [
+        {"webhook": webhook, "cause": cause, "policy": policy, "count": total(group)}
+        for (webhook, cause, policy), group in _grouped(failures, "webhook", "cause", "policy")
+    ]
+
+
+def _grouped(signals: Sequence[Signal], *names: str) -> list[tuple[tuple[Value, ...], list[Signal]]]:
+    groups: dict[tuple[Value, ...], list[Signal]] = defaultdict(list)
+    for signal in signals:
+        groups[tuple(map(signal.get, names))].append(signal)
+    return sorted(groups.items(), key=lambda group: -total(group[1]))

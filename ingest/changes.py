@@ -1,0 +1,48 @@
+"""Tells open pages that something changed. A page then fetches it, so a lost message is harmless."""
+
+import logging
+from typing import Literal
+
+from asgiref.sync import async_to_sync
+from channels.layers import get_channel_layer
+from django.conf import settings
+from django.db import transaction
+from django.db.models import Count, F, Sum
+
+from ingest.models import Change, Cluster
+
+logger = logging.getLogger(__name__)
+
+Topic = Literal["progress", "evidence"]
+
+FLEET_GROUP = "fleet"
+
+
+def cluster_group(cluster_id: int) -> str:
+    return f"cluster.{cluster_id}"
+
+
+def page_version(cluster_id: int | None) -> str:
+    """Return a value that differs once the pages of a cluster, or of the fleet, have changed."""
+    if cluster_id is not None:
+        return str(Cluster.objects.filter(pk=cluster_id).values_list("page_version", flat=True).first())
+    return "{count}.{total}".format(**Cluster.objects.aggregate(count=Count("id"), total=Sum("page_version")))
+
+
+def announce(cluster_id: int, topic: Topic) -> None:
+    if topic == "evidence":
+        Cluster.objects.filter(pk=cluster_id).update(page_version=F("page_version") + 1)
+    if settings.REDIS_URL:
+        transaction.on_commit(lambda: async_to_sync(broadcast)(cluster_id, topic))
+    else:
+        Change.objects.create(cluster_id=cluster_id, topic=topic)
+
+
+async def broadcast(cluster_id: int, topic: str) -> None:
+    layer = get_channel_layer()
+    assert layer is not None
+    try:
+        for group in (cluster_group(cluster_id), FLEET_GROUP):
+            await layer.group_send(group, {"type": "changed", "topic": topic})
+    except Exception as error:
+        logger.warning("Open pages could not be told of a change: %s", error)

@@ -1,0 +1,123 @@
+"""The state of API objects at one capture. Each class has a Django model of the same name and fields."""
+
+from datetime import datetime
+
+from msgspec import Struct
+
+
+class Fact(Struct, frozen=True, kw_only=True):
+    """`key` names the object across captures. `file` is the file's number within its upload."""
+
+    key: str
+    file: int
+    line: int
+
+
+class ClusterVersion(Fact, frozen=True, kw_only=True):
+    cluster_uid: str
+    version: str
+    desired: str
+    channel: str
+
+
+class Operator(Fact, frozen=True, kw_only=True):
+    """A ClusterOperator. A condition that it does not report is None."""
+
+    name: str
+    version: str
+    available: bool | None
+    progressing: bool | None
+    degraded: bool | None
+    since: datetime | None
+    message: str
+
+
+class OperatorCondition(Fact, frozen=True, kw_only=True):
+    operator: str
+    type: str
+    status: str
+    reason: str
+    message: str
+    since: datetime | None
+
+
+class Node(Fact, frozen=True, kw_only=True):
+    name: str
+    roles: str
+    address: str
+    ready: bool | None
+    since: datetime | None
+    kubelet_version: str
+    warnings: str
+
+
+class Pod(Fact, frozen=True, kw_only=True):
+    namespace: str
+    name: str
+    node: str
+    phase: str
+    created: datetime | None
+
+
+class Container(Fact, frozen=True, kw_only=True):
+    """The `exit_` fields describe the container's latest end, whether or not it runs again."""
+
+    namespace: str
+    pod: str
+    node: str
+    name: str
+    is_init: bool
+    image: str
+    ready: bool
+    restarts: int
+    state: str
+    reason: str
+    started: datetime | None
+    exit_code: int | None
+    exit_reason: str
+    exit_message: str
+    exit_time: datetime | None
+
+
+class Event(Fact, frozen=True, kw_only=True):
+    namespace: str
+    object_kind: str
+    object_name: str
+    node: str
+    reporter: str
+    type: str
+    reason: str
+    message: str
+    count: int
+    first_time: datetime | None
+    last_time: datetime | None
+
+
+class NodeRevision(Fact, frozen=True, kw_only=True):
+    """Where one node stands in a static-pod operand's rollout. A revision of 0 is none."""
+
+    operand: str
+    node: str
+    current: int
+    target: int
+    latest: int
+    failed: int
+    failed_reason: str
+    failed_message: str
+    failed_time: datetime | None
+
+
+class Installer(Fact, frozen=True, kw_only=True):
+    operand: str
+    namespace: str
+    pod: str
+    node: str
+    revision: int
+    retry: int
+    phase: str
+    started: datetime | None
+    finished: datetime | None
+    message: str
+
+
+CRASH_LOOP = "CrashLoopBackOff"

@@ -1,0 +1,74 @@
+"""The job that reads one upload, stores what it holds, and matches the cluster again."""
+
+from collections.abc import Sequence
+
+from django.conf import settings
+from django.core.files.storage import default_storage
+from django.db.models import F
+
+from ingest.analysis.capture import Capture
+from ingest.analysis.catalog import load_patterns
+from ingest.analysis.matching import gather_capture
+from ingest.analysis.reading import CaptureReader
+from ingest.analysis.report import Report, summarise
+from ingest.changes import announce
+from ingest.jobs import JobError, Lease
+from ingest.limits import LimitExceededError
+from ingest.models import Cluster, Upload
+from ingest.models.uploads import State
+from ingest.rematching import rematch
+from ingest.rows import replace_rows
+from ingest.storage import publish
+from patterns.schema import Pattern
+
+_READING_SHARE = 85
+
+
+def ingest_upload(lease: Lease) -> None:
+    upload = lease.job.upload
+    assert upload is not None
+    patterns = load_patterns(settings.PATTERNS_DIR).patterns
+    capture = _read(upload, patterns, lease)
+    lease.report(_READING_SHARE, "Storing what was read")
+    _store(upload, capture, summarise(capture, gather_capture(capture, patterns)), lease)
+    if capture.is_empty:
+        raise JobError(capture.explain_emptiness())
+    lease.report(95, "Matching patterns")
+    rematch(lease)
+    with lease.fence():
+        Upload.objects.filter(pk=upload.pk).update(state=State.DONE, percent=100, activity="")
+        announce(upload.cluster_id, "evidence")
+
+
+def _read(upload: Upload, patterns: Sequence[Pattern], lease: Lease) -> Capture:
+    def progress(done: int, path: str) -> None:
+        lease.report(min(done * _READING_SHARE // max(upload.size, 1), _READING_SHARE), f"Reading {path}")
+
+    try:
+        with CaptureReader(str(upload.pk), lease.folder, patterns, settings.LIMITS, progress, upload.created) as reader:
+            for original in upload.originals.all():
+                with original.file.open("rb") as file:
+                    reader.add(original.name, reader.walker.walk_file(original.name, file))
+            return reader.finish()
+    except LimitExceededError as error:
+        raise JobError(str(error)) from error
+
+
+def _store(upload: Upload, capture: Capture, summary: Report, lease: Lease) -> None:
+    # New names, since pages go on reading the files of an earlier run until this one commits.
+    files = {
+        "pack": publish(f"{upload.folder}/text.pack", capture.pack),
+        "audit": publish(f"{upload.folder}/audit.parquet", capture.audit) if capture.audit else "",
+    }
+    obsolete = list(files.values())
+    try:
+        with lease.fence():
+            Cluster.objects.filter(pk=upload.cluster_id).update(evidence_version=F("evidence_version") + 1)
+            replace_rows(upload, capture)
+            Upload.objects.filter(pk=upload.pk).update(
+                summary=summary, captured_at=capture.captured_at, included=not capture.is_empty, **files
+            )
+        obsolete = [str(getattr(upload, field)) for field in files]
+    finally:
+        for name in filter(None, obsolete):
+            default_storage.delete(name)

@@ -1,0 +1,41 @@
+from ingest.models.derived import AuditRollup, Crash, Finding, WebhookFailure
+from ingest.models.evidence import Coverage, Problem, Signal, SourceFile
+from ingest.models.objects import (
+    ClusterVersion,
+    Container,
+    Event,
+    Installer,
+    Node,
+    NodeRevision,
+    ObjectState,
+    Operator,
+    OperatorCondition,
+    Pod,
+)
+from ingest.models.uploads import Change, Cluster, Job, Original, Upload
+
+__all__ = [
+    "AuditRollup",
+    "Change",
+    "Cluster",
+    "ClusterVersion",
+    "Container",
+    "Coverage",
+    "Crash",
+    "Event",
+    "Finding",
+    "Installer",
+    "Job",
+    "Node",
+    "NodeRevision",
+    "ObjectState",
+    "Operator",
+    "OperatorCondition",
+    "Original",
+    "Pod",
+    "Problem",
+    "Signal",
+    "SourceFile",
+    "Upload",
+    "WebhookFailure",
+]

@@ -1,0 +1,68 @@
+"""What a cluster's uploads add up to, with anything that two of them hold counted once. Matching rewrites these."""
+
+from functools import cached_property
+
+import msgspec
+from django.db import models
+from django.utils import timezone
+
+from ingest.models.evidence import Cited, Written
+from ingest.models.uploads import Cluster, Upload
+from patterns import findings
+
+
+class Crash(Cited, Written):
+    cluster = models.ForeignKey(Cluster, models.CASCADE, related_name="crashes")
+    time = models.DateTimeField(null=True)
+    fingerprint = models.CharField(max_length=32, db_index=True)
+    message = models.TextField()
+    function = models.TextField()
+    frames = models.JSONField()
+    frame_lines = models.JSONField()
+
+
+class WebhookFailure(Cited):
+    """The calls to one webhook that failed for one cause in one second."""
+
+    cluster = models.ForeignKey(Cluster, models.CASCADE, related_name="webhook_failures")
+    time = models.DateTimeField(null=True)
+    node = models.TextField()
+    webhook = models.TextField()
+    cause = models.TextField()
+    policy = models.TextField()
+    count = models.BigIntegerField()
+
+
+class AuditRollup(Cited):
+    """One server's requests of one minute that ended with one code. It cites the first of them."""
+
+    cluster = models.ForeignKey(Cluster, models.CASCADE, related_name="audit_rollups")
+    time = models.DateTimeField()
+    server = models.TextField()
+    node = models.TextField()
+    code = models.SmallIntegerField()
+    count = models.BigIntegerField()
+
+
+class Finding(models.Model):
+    """Keeps its key through re-analysis. One that no longer matches is withdrawn, so that links to it still open."""
+
+    cluster = models.ForeignKey(Cluster, models.CASCADE, related_name="findings")
+    key = models.CharField(max_length=32)
+    pattern = models.CharField(max_length=100)
+    verdict = models.CharField(max_length=10)
+    position = models.IntegerField()
+    withdrawn = models.BooleanField(default=False)
+    start = models.DateTimeField(null=True)
+    end = models.DateTimeField(null=True)
+    created = models.DateTimeField(default=timezone.now)
+    document = models.JSONField()
+    uploads = models.ManyToManyField(Upload, related_name="findings")
+
+    class Meta:
+        ordering = ["position"]
+        constraints = [models.UniqueConstraint(fields=["cluster", "key"], name="one_finding_per_key")]
+
+    @cached_property
+    def detail(self) -> findings.Finding:
+        return msgspec.convert(self.document, findings.Finding)

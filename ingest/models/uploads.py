@@ -1,0 +1,102 @@
+"""Clusters, what was uploaded for them, and the work that it sets off."""
+
+import uuid
+
+from django.db import models
+from django.utils import timezone
+
+
+class Cluster(models.Model):
+    name = models.CharField(max_length=200, unique=True)
+    created = models.DateTimeField(default=timezone.now)
+    # Raised whenever the evidence changes, so that a match of older evidence is never published.
+    evidence_version = models.IntegerField(default=0)
+    # Raised whenever open pages should refresh, so that one that was not connected can tell that it missed something.
+    page_version = models.IntegerField(default=0)
+    versions = models.JSONField(default=dict)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def unsettled_uploads(self) -> models.QuerySet["Upload"]:
+        """The uploads that are still being read, or that need someone's attention."""
+        return self.uploads.exclude(state=State.DONE)
+
+
+class State(models.TextChoices):
+    QUEUED = "queued"
+    RUNNING = "running"
+    DONE = "done"
+    FAILED = "failed"
+
+
+class Upload(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    cluster = models.ForeignKey(Cluster, models.CASCADE, related_name="uploads")
+    name = models.TextField()
+    size = models.BigIntegerField()
+    sender = models.TextField()
+    created = models.DateTimeField(default=timezone.now)
+    state = models.CharField(max_length=10, choices=State, default=State.QUEUED)
+    percent = models.SmallIntegerField(default=0)
+    activity = models.TextField(default="")
+    error = models.TextField(default="")
+    # The part of the report that depends on this upload alone. Null until it has been read.
+    summary = models.JSONField(null=True)
+    # Whether its facts count as the cluster's evidence.
+    included = models.BooleanField(default=False)
+    captured_at = models.DateTimeField(null=True)
+    pack = models.FileField(max_length=200)
+    audit = models.FileField(max_length=200)
+
+    class Meta:
+        ordering = ["created", "id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def is_pending(self) -> bool:
+        return self.state in (State.QUEUED, State.RUNNING)
+
+    @property
+    def folder(self) -> str:
+        return f"uploads/{self.id}"
+
+
+class Original(models.Model):
+    """A file just as it was sent, so that a better parser or a new pattern can read it again."""
+
+    upload = models.ForeignKey(Upload, models.CASCADE, related_name="originals")
+    name = models.TextField()
+    file = models.FileField(max_length=200)
+
+    class Meta:
+        ordering = ["id"]
+
+
+class Job(models.Model):
+    """The truth about one piece of background work. A Celery message only says that a row is worth looking at."""
+
+    class Kind(models.TextChoices):
+        INGEST = "ingest"
+        MATCH = "match"
+
+    kind = models.CharField(max_length=10, choices=Kind)
+    cluster = models.ForeignKey(Cluster, models.CASCADE, related_name="jobs")
+    upload = models.ForeignKey(Upload, models.CASCADE, null=True, related_name="jobs")
+    state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)
+    attempts = models.SmallIntegerField(default=0)
+    holder = models.UUIDField(null=True)
+    # While queued, when to send its message again. While running, when its lease ends.
+    due = models.DateTimeField(default=timezone.now)
+    created = models.DateTimeField(default=timezone.now)
+    error = models.TextField(default="")
+
+
+class Change(models.Model):
+    """Carries a worker's news to the web process when there is no Redis."""
+
+    cluster_id = models.BigIntegerField()
+    topic = models.CharField(max_length=20)
+    created = models.DateTimeField(default=timezone.now)

@@ -1,0 +1,1 @@
+"""One file, turned into typed facts and signals. No Django."""

@@ -1,0 +1,90 @@
+"""Gives times to a file's lines, most of which are written without a year."""
+
+import calendar
+import re
+from datetime import UTC, datetime, timedelta
+
+from dateutil.relativedelta import relativedelta
+
+MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+
+_NEAR = timedelta(days=2)
+_SANE_YEARS = range(1970, 2200)
+
+
+def parse_time(text: str) -> datetime | None:
+    """Read an ISO 8601 time as UTC. Go's zero time, and anything unreadable, is None."""
+    try:
+        time = datetime.fromisoformat(text)
+    except ValueError:
+        return None
+    if time.year not in _SANE_YEARS:
+        return None
+    return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
+
+
+def add_years(time: datetime, years: int) -> datetime:
+    return time + relativedelta(years=years) if years else time
+
+
+class Clock:
+    """Places each yearless time next to the one before, so that a log can cross New Year.
+
+    A file that opens with no year runs on a stand-in leap year, until `years_off` says how far to move it.
+    """
+
+    def __init__(self) -> None:
+        self._last: datetime | None = None
+        self._on_stand_in = False
+        self._learned_offset: int | None = None
+        self._leap_year: int | None = None
+
+    @property
+    def year_guessed(self) -> bool:
+        return self._on_stand_in and self._learned_offset is None
+
+    def yearless(self, month: int, day: int, clock_time: str, near: datetime | None = None) -> datetime | None:
+        near = near or self._last
+        years = (near.year, near.year - 1, near.year + 1) if near else (2000 if month <= 6 else 1999,)
+        for year in years:
+            time = parse_time(f"{year}-{month:02}-{day:02}T{clock_time}")
+            if time and (near is None or abs(time - near) <= timedelta(days=183)):
+                self._on_stand_in |= near is None
+                self._last = time
+                if (month, day) == (2, 29):
+                    self._leap_year = year
+                return time
+        return None
+
+    def dated(self, time: datetime | None) -> datetime | None:
+        if time is None:
+            return None
+        if not (self._on_stand_in and self._last):
+            self._last = time
+            return time
+        before = self._last
+        placed = self.yearless(time.month, time.day, time.time().isoformat())
+        if placed and abs(placed - before) < _NEAR:
+            self._learned_offset = time.year - placed.year
+        return placed
+
+    def look_for_year(self, text: bytes) -> None:
+        """Take the year from any full date of the present day, such as one in a trace or a quoted object."""
+        if not (self.year_guessed and (last := self._last)):
+            return
+        iso, go = f"-{last:%m-%d}", f"{last:%d}-{MONTHS[last.month - 1]}-"
+        if match := re.search(rf"{iso}(?<=(20\d\d){iso})[T ]{last:%H}:|{go}(20\d\d) ".encode(), text):
+            self._learned_offset = int(match[1] or match[2]) - last.year
+
+    def years_off(self, end: datetime, now: datetime) -> int:
+        """Return the years to add to this file's times. With no clue, it is as recent as it can be."""
+        if not self._on_stand_in:
+            return 0
+        if self._learned_offset is not None:
+            return self._learned_offset
+        offset = now.year + 1 - end.year
+        while add_years(end, offset) > now + timedelta(days=1) or not calendar.isleap(
+            self._leap_year + offset if self._leap_year else 2000
+        ):
+            offset -= 1
+        return offset

@@ -1,0 +1,100 @@
+"""Recognises a file by its content, and hands it to the parser for that format."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from datetime import datetime
+from itertools import chain
+
+from ingest.limits import Limits
+from ingest.parsers import crashes, lines, objects
+from ingest.parsers.audit import AuditFile
+from ingest.parsers.clock import parse_time
+from ingest.parsers.logs import LogReader, Scanner
+from ingest.parsers.manifests import ManifestReader
+from ingest.parsers.output import FileOutput
+from ingest.readers.text import Block
+from patterns.schema import Pattern
+
+SIGNAL_KINDS = (crashes.CRASH, *objects.SIGNAL_KINDS, *(kind for parser in lines.BUILT_IN for kind in parser.kinds))
+
+EMPTY = "It is empty."
+UNRECOGNISED = "It holds no log lines, audit events or Kubernetes objects."
+
+# What people leave above saved output: blank lines, comments, a shell prompt, a code fence, kubectl's warnings.
+_PREAMBLE = re.compile(
+    rb"(?:[ \t]*\n|(?:#|//).*\n|```.*\n|Warning: .*\n|[^\n{]{0,120}[$#>%] +(?:oc|kubectl|k|cat|sudo|cilium\S*) .*\n)*"
+)
+_YAML_START = re.compile(rb"(?:---.*\n(?:\s*#.*\n|\s*\n)*)?(?:- )?[A-Za-z_][\w.-]*:(?: .*)?\n")
+_YAML_OBJECT = re.compile(rb"^(?:- |  )?(?:apiVersion|kind|items|metadata):", re.MULTILINE)
+_JSON_START = re.compile(rb"\s*(?:\{\s*[\"}]|\[\s*[{\]])")
+_JSON_LOG_KEYS = re.compile(rb'"(?:auditID|log|msg|MESSAGE)": ?"')
+_JSON_LIST = re.compile(rb'\s*(?:\[|\{[^{]*(?:\{[^{}]*\}[^{]*)?"items": ?\[)')
+_CAPTURE_TIME = re.compile(rb"^(\d{4}-\d\d-\d\d \d\d:\d\d:\d\d(?:\.\d+)?) ([+-]\d{4}) ", re.MULTILINE)
+
+
+class FileParser:
+    def __init__(
+        self,
+        patterns: Sequence[Pattern],
+        write_audit_row: Callable[[tuple[object, ...]], None],
+        limits: Limits,
+        now: datetime,
+    ) -> None:
+        self._scanner = Scanner(lines.line_parsers(patterns))
+        self._event_rules = [rule for pattern in patterns for rule in pattern.signals.events]
+        self._write_audit_row, self._limits, self._now = write_audit_row, limits, now
+
+    def parse(self, blocks: Iterator[Block], output: FileOutput, *, is_log: bool) -> None:
+        """Fill `output`. It ends with a `format` if anything was read, and otherwise with a reason or a problem."""
+        opening = _opening(blocks)
+        head = b"".join(block.data for block in opening)
+        blocks = chain(opening, blocks)
+        audit = AuditFile(output, self._write_audit_row)
+        start = _PREAMBLE.match(head).end()  # type: ignore[union-attr]
+        if not head.strip():
+            output.skip_reason = EMPTY
+        elif output.path.rpartition("/")[2] == "timestamp" and (times := _capture_times(head)):
+            output.format, output.captured = "capture time", times
+        elif not is_log and (syntax := _document_syntax(output.path, head, start)):
+            if (text := self._whole_text(blocks, start, output)) is not None:
+                reader = ManifestReader(output, audit, self._event_rules)
+                reader.read(text, head.count(b"\n", 0, start) + 1, is_json=syntax == "json")
+        else:
+            LogReader(output, self._scanner, audit, is_log=is_log, now=self._now).read(blocks)
+        if not output.format and not output.skip_reason:
+            output.skip_reason = UNRECOGNISED
+
+    def _whole_text(self, blocks: Iterator[Block], start: int, output: FileOutput) -> str | None:
+        data = bytearray()
+        for block in blocks:
+            data += block.data
+            if len(data) > self._limits.max_document_bytes:
+                output.complain(None, f"The document is larger than {self._limits.describe('max_document_bytes')}.")
+                return None
+        del data[:start]
+        return data.decode(errors="replace").rstrip().removesuffix("```").rstrip() + "\n"
+
+
+def _opening(blocks: Iterator[Block]) -> list[Block]:
+    """Take enough of the file to tell its format."""
+    opening, size = [], 0
+    for block in blocks:
+        opening.append(block)
+        if (size := size + len(block.data.strip())) > 65536:
+            break
+    return opening
+
+
+def _document_syntax(path: str, head: bytes, start: int) -> str:
+    """Return "json" or "yaml" for a document, and "" for a file of lines."""
+    if _JSON_START.match(head, start):
+        first_line = head[start : head.index(b"\n", start)]
+        is_record = _JSON_LOG_KEYS.search(first_line, 0, 100_000) and not _JSON_LIST.match(first_line[:1000])
+        return "" if is_record else "json"
+    if _YAML_START.match(head, start) and _YAML_OBJECT.search(head, start, start + 500) and b"\ngoroutine " not in head:
+        return "yaml"
+    return {"yaml": "yaml", "yml": "yaml"}.get(path.removesuffix(".gz").rpartition(".")[2], "")
+
+
+def _capture_times(head: bytes) -> list[datetime]:
+    return [time for day, zone in _CAPTURE_TIME.findall(head) if (time := parse_time((day + zone).decode()))]

@@ -1,0 +1,220 @@
+"""Undoes what runtimes, journals and shippers wrap around a log line. No parser sees any framing but this."""
+
+import re
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+import msgspec
+
+from ingest.parsers.clock import MONTHS, Clock, parse_time
+
+_ISO = r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?"
+_MONTH = "|".join(MONTHS)
+
+_ANSI = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
+_KUBECTL_PREFIX = re.compile(r"\[pod/(?P<pod>[^/\s]+)/(?P<container>[^\]\s]+)\] ?")
+_RUNTIME = re.compile(
+    rf" *(?P<time>{_ISO})"
+    r"(?: (?P<stream>stdout|stderr) (?P<tag>[FP])| (?P<host>\S+) (?P<unit>[^\s\[]+)\[(?P<pid>\d+)\]:)?(?:[ \t]|$)"
+)
+_JOURNAL = re.compile(
+    rf" *(?P<month>{_MONTH}) +(?P<day>\d\d?) (?P<time>\d\d:\d\d:\d\d(?:\.\d+)?) "
+    r"(?P<host>\S+) (?P<unit>[^\s\[:]+)(?:\[(?P<pid>\d+)\])?: ?"
+)
+_NODE_BEFORE_JSON = re.compile(r'(?P<host>[a-z0-9][a-z0-9.-]*) (?=\{"kind":"Event")')
+_KLOG = re.compile(
+    r" *(?P<level>[IWEF])(?P<month>\d\d)(?P<day>\d\d) (?P<time>\d\d:\d\d:\d\d\.\d+) +\d+ "
+    r"(?P<caller>[^\s:\]]+)(?::\d+)?\] ?"
+)
+_GO_LOG = re.compile(r"(\d{4})/(\d\d)/(\d\d) (\d\d:\d\d:\d\d(?:\.\d+)?) ")
+_LOGFMT_START = re.compile(r" *(?:time|ts|level)=\S")
+_LOGFMT_PAIR = re.compile(r'([\w.-]+)=(?:"((?:[^"\\]|\\.)*)"|(\S*))')
+_ESCAPE = re.compile(r"\\(.)")
+
+# A block that holds one of these hides its text from a search of the raw bytes, so each line must be unframed first.
+_HIDES_TEXT = (b'{"log":', b" stdout P ", b" stderr P ", b"\x1b[", b"#012", b'"MESSAGE"')
+
+_LEVELS = {"I": "info", "W": "warning", "E": "error", "F": "fatal", "warn": "warning", "panic": "fatal"}
+_UNIT_NAMES = {"kubenswrapper": "kubelet"}
+# The program's clock is the finer one, but it has no zone, so it is believed only when it agrees with the frame's.
+_CLOCKS_AGREE = timedelta(minutes=10)
+
+
+@dataclass(slots=True)
+class LogLine:
+    """`body` is the line as its program wrote it, and `message` the same without the logger's header."""
+
+    number: int
+    body: str
+    message: str = ""
+    time: datetime | None = None
+    has_own_time: bool = False
+    level: str = ""
+    caller: str = ""
+    host: str = ""
+    unit: str = ""
+    pid: str = ""
+    pod: str = ""
+
+    @property
+    def writer(self) -> tuple[str, str, str, str]:
+        """Tells apart the processes whose lines are interleaved in one file."""
+        return self.host, self.pod, self.unit, self.pid
+
+    @property
+    def attributes(self) -> dict[str, str]:
+        """The key=value pairs of a logfmt, structured klog or JSON line."""
+        return logfmt(self.message)
+
+
+def hides_text(data: bytes) -> bool:
+    return any(marker in data for marker in _HIDES_TEXT)
+
+
+def logfmt(text: str) -> dict[str, str]:
+    return {key: _ESCAPE.sub(r"\1", quoted) if quoted else bare for key, quoted, bare in _LOGFMT_PAIR.findall(text)}
+
+
+class Framer:
+    """Turns raw lines into log lines: none for the first part of a split line, several for an escaped dump."""
+
+    def __init__(self, clock: Clock) -> None:
+        self._clock = clock
+        self._unfinished: dict[str, LogLine] = {}
+
+    @property
+    def is_mid_line(self) -> bool:
+        return bool(self._unfinished)
+
+    def feed(self, number: int, raw: str) -> list[LogLine]:
+        line, stream, is_partial = self._unwrap(number, raw)
+        if start := self._unfinished.pop(stream, None):
+            start.body += line.body
+            line = start
+        if is_partial:
+            self._unfinished[stream] = line
+            return []
+        return self._split(line)
+
+    def flush(self) -> list[LogLine]:
+        unfinished, self._unfinished = self._unfinished, {}
+        return [part for line in unfinished.values() for part in self._split(line)]
+
+    def peek(self, number: int, raw: str) -> LogLine:
+        """Read one line on its own, out of order."""
+        return self._read_header(self._unwrap(number, raw)[0])
+
+    def _split(self, line: LogLine) -> list[LogLine]:
+        if "\n" not in line.body:
+            return [self._read_header(line)]
+        frame = {name: getattr(line, name) for name in ("time", "host", "unit", "pid", "pod")}
+        return [self._read_header(LogLine(line.number, part, **frame)) for part in line.body.rstrip("\n").split("\n")]
+
+    def _unwrap(self, number: int, raw: str) -> tuple[LogLine, str, bool]:
+        line = LogLine(number, _ANSI.sub("", raw) if "\x1b" in raw else raw)
+        if line.body.startswith("{"):
+            return self._unwrap_json(line)
+        if match := _KUBECTL_PREFIX.match(line.body):
+            line.pod, line.unit, line.body = match["pod"], match["container"], line.body[match.end() :]
+        if match := _RUNTIME.match(line.body):
+            line.time = self._clock.dated(parse_time(match["time"]))
+            line.body = line.body[match.end() :]
+            if match["host"]:
+                _from_journal(line, match["host"], match["unit"], match["pid"])
+            return line, match["stream"] or "", match["tag"] == "P"
+        if match := _JOURNAL.match(line.body):
+            line.time = self._clock.yearless(MONTHS.index(match["month"]) + 1, int(match["day"]), match["time"])
+            line.body = line.body[match.end() :]
+            _from_journal(line, match["host"], match["unit"], match["pid"] or "")
+        elif match := _NODE_BEFORE_JSON.match(line.body):
+            line.host, line.body = match["host"], line.body[match.end() :]
+        return line, "", False
+
+    def _unwrap_json(self, line: LogLine) -> tuple[LogLine, str, bool]:
+        if '"log"' not in line.body and '"MESSAGE"' not in line.body:
+            return line, "", False
+        record = _json_object(line.body)
+        if isinstance(text := record.get("log"), str):
+            line.body = _ANSI.sub("", text.removesuffix("\n").removesuffix("\r"))
+            line.time = self._clock.dated(_json_time(record.get("time")))
+            # Docker splits a line at 16 KiB, and leaves the line feed off every part but the last.
+            return line, str(record.get("stream", "")), not text.endswith("\n") and len(text.encode()) >= 16384
+        if isinstance(text := record.get("MESSAGE"), str):
+            line.body, line.time = text, self._clock.dated(_json_time(record.get("__REALTIME_TIMESTAMP")))
+            _from_journal(line, *(str(record.get(key, "")) for key in ("_HOSTNAME", "SYSLOG_IDENTIFIER", "_PID")))
+        return line, "", False
+
+    def _read_header(self, line: LogLine) -> LogLine:
+        line.message = body = line.body
+        own_time = None
+        if match := _KLOG.match(body):
+            line.level, line.caller, line.message = _LEVELS[match["level"]], match["caller"], body[match.end() :]
+            own_time = self._clock.yearless(int(match["month"]), int(match["day"]), match["time"], near=line.time)
+        elif body.startswith("{"):
+            own_time = self._read_json_header(line)
+        elif _LOGFMT_START.match(body):
+            pairs = logfmt(body)
+            line.level = _level(pairs.get("level", ""))
+            own_time = self._clock.dated(parse_time(pairs.get("time") or pairs.get("ts", "")))
+        elif match := _GO_LOG.match(body):
+            line.message = body[match.end() :]
+            own_time = self._clock.dated(parse_time("{}-{}-{}T{}".format(*match.groups())))
+        if own_time:
+            line.has_own_time = True
+            if line.time is None or abs(own_time - line.time) < _CLOCKS_AGREE:
+                line.time = _finer(own_time, line.time)
+        return line
+
+    def _read_json_header(self, line: LogLine) -> datetime | None:
+        """Rewrite a JSON line the way klog prints it as text, so that one expression reads both."""
+        record = _json_object(line.body) if '"msg"' in line.body else {}
+        if not isinstance(message := record.pop("msg", None), str):
+            return None
+        line.level = _level(str(record.pop("level", "error" if "err" in record else "info")))
+        line.caller = str(record.pop("caller", "")).rpartition("/")[2].partition(":")[0]
+        time = _json_time(record.pop("ts", None) or record.pop("time", None))
+        record.pop("v", None)
+        pairs = "".join(f" {key}={msgspec.json.encode(_flat(value)).decode()}" for key, value in record.items())
+        line.message = f"{msgspec.json.encode(message).decode()}{pairs}" if pairs else message.rstrip("\n")
+        return self._clock.dated(time)
+
+
+def _from_journal(line: LogLine, host: str, unit: str, pid: str) -> None:
+    line.host, line.unit, line.pid = ("" if host == "localhost" else host), _UNIT_NAMES.get(unit, unit), pid
+    if "#01" in line.body:
+        line.body = line.body.replace("#011", "\t").replace("#012", "\n")
+
+
+def _finer(own: datetime, frame: datetime | None) -> datetime:
+    return frame if frame and not own.microsecond else own
+
+
+def _level(name: str) -> str:
+    return _LEVELS.get(name.lower(), name.lower()[:16])
+
+
+def _flat(value: object) -> object:
+    if isinstance(value, list | dict):
+        return msgspec.json.encode(value).decode()
+    return value
+
+
+def _json_object(text: str) -> dict[str, Any]:
+    try:
+        record = msgspec.json.decode(text)
+    except (msgspec.DecodeError, RecursionError):
+        return {}
+    return record if isinstance(record, dict) else {}
+
+
+def _json_time(value: object) -> datetime | None:
+    if isinstance(value, str) and not value.isdecimal():
+        return parse_time(value)
+    if not isinstance(value, str | int | float) or len(str(value)) > 30:
+        return None
+    # Loggers count from the epoch in seconds, milliseconds, microseconds or nanoseconds.
+    seconds = float(value)
+    while seconds > 7e9:
+        seconds /= 1000
+    return datetime.fromtimestamp(seconds, UTC) if seconds > 0 else None

@@ -1,0 +1,108 @@
+"""Reads a YAML or JSON file of API objects."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any
+
+import msgspec
+
+from ingest.facts import Event
+from ingest.parsers.audit import AuditEvent, AuditFile
+from ingest.parsers.documents import Item, json_items, yaml_items
+from ingest.parsers.objects import OBJECT_KINDS, events
+from ingest.parsers.objects.view import Parsed, View
+from ingest.parsers.output import ApiObject, FileOutput
+from patterns.schema import EventSignal
+from patterns.signals import Coverage, Origin
+
+OTHER_KINDS = "It holds only kinds of object that Planewatch does not analyse."
+NOT_OBJECTS = "It is YAML or JSON, but holds no Kubernetes objects."
+
+_YAML_KIND = re.compile(r"""\n(?:kind|- kind|  kind|  - kind|    kind): ["']?(\w+)""")
+_YAML_TOP_KIND = re.compile(r"""\nkind: ["']?(\w+)""")
+
+
+class ManifestReader:
+    def __init__(self, output: FileOutput, audit: AuditFile, event_rules: Sequence[EventSignal]) -> None:
+        self._output, self._audit, self._event_rules = output, audit, event_rules
+        self._times: dict[str, list[datetime]] = defaultdict(list)
+        self._saw_other_kinds = False
+
+    def read(self, text: str, first_line: int, *, is_json: bool) -> None:
+        output = self._output
+        if not is_json and _holds_only_other_kinds(text):
+            output.skip_reason = OTHER_KINDS
+            return
+        for item in (json_items if is_json else yaml_items)(text, output.complain, first_line):
+            if isinstance(item.value, dict):
+                self._read_item(item)
+        self._audit.finish(is_only_content=False)
+        for source, times in self._times.items():
+            start, end = min(times, default=None), max(times, default=None)
+            output.coverage.append(
+                Coverage(source=source, start=start, end=end, origin=Origin(), file_id=output.file_id)
+            )
+        if self._times:
+            output.format = output.format or "objects"
+        elif not output.format:
+            output.skip_reason = _why_nothing(text) if not self._saw_other_kinds else OTHER_KINDS
+
+    def _read_item(self, item: Item) -> None:
+        kind = str(item.value.get("kind") or item.kind)
+        try:
+            if "auditID" in item.value:
+                self._audit.add(msgspec.convert(item.value, AuditEvent), item.line, self._output.origin.node)
+            elif _is_analysed(kind, item.value):
+                self._output.objects.append(self._read_object(kind, View(item.value), item.line))
+            elif _is_garbled(kind, item.kind):
+                raise ValueError("its `kind` is misspelt, or is not that of its list")
+            elif kind:
+                self._saw_other_kinds = True
+                if kind == "Secret":
+                    self._output.withheld.append((item.line, item.last_line))
+        except ValueError as error:
+            self._output.complain(item.line, f"The {kind or 'object'} cannot be read: {error}.")
+
+    def _read_object(self, kind: str, view: View, line: int) -> ApiObject:
+        if not (name := view.name("metadata.name")):
+            raise ValueError("it has no `metadata.name`")
+        identity = view.name("metadata.uid") or f"{view.name('metadata.namespace')}/{name}"
+        parsed = Parsed(self._output, line, kind, identity)
+        OBJECT_KINDS[kind].read(view, parsed)
+        times = self._times[OBJECT_KINDS[kind].source]
+        count = 0
+        for fact in parsed.facts:
+            if isinstance(fact, Event):
+                events.apply_rules(fact, self._event_rules, parsed)
+                times += filter(None, [fact.last_time])
+                count = fact.count
+        version = view.name("metadata.resourceVersion")
+        return ApiObject(
+            (kind, identity), (count, int(version) if version.isdecimal() else 0), parsed.facts, parsed.signals
+        )
+
+
+def _is_analysed(kind: str, value: dict[str, Any]) -> bool:
+    version = str(value.get("apiVersion") or "")
+    return kind in OBJECT_KINDS and (not version or version.rpartition("/")[0] in OBJECT_KINDS[kind].groups)
+
+
+def _is_garbled(kind: str, list_kind: str) -> bool:
+    if list_kind in OBJECT_KINDS and kind != list_kind:
+        return True
+    return kind not in OBJECT_KINDS and kind.strip(" .").lower() in map(str.lower, OBJECT_KINDS)
+
+
+def _holds_only_other_kinds(text: str) -> bool:
+    """Most of a bundle's YAML is of no use to us, and a search is far quicker than a parse."""
+    text = f"\n{text}"
+    top = {kind.removesuffix("List") for kind in _YAML_TOP_KIND.findall(text)}
+    # A plain List names its kinds in its items. So may a list that was cut off before its own kind.
+    kinds = top if top and "" not in top else {kind.removesuffix("List") for kind in _YAML_KIND.findall(text)} - {""}
+    return bool(kinds) and kinds.isdisjoint(OBJECT_KINDS)
+
+
+def _why_nothing(text: str) -> str:
+    return "It is an empty list." if re.search(r'items"?: ?(?:\[\s*\]|null)', text[:2000]) else NOT_OBJECTS

@@ -1,0 +1,30 @@
+"""Parsers of API objects. To add one, write a function in this package and list it in `OBJECT_KINDS`."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from ingest.parsers.objects import events, nodes, openshift, pods
+from ingest.parsers.objects.view import Parsed, View
+
+
+class ObjectKind(NamedTuple):
+    """`source` names the coverage that a file of these gives. `groups` tells it from custom kinds of the same name."""
+
+    source: str
+    groups: tuple[str, ...]
+    read: Callable[[View, Parsed], None]
+
+
+OBJECT_KINDS = {
+    "Pod": ObjectKind("pods", ("",), pods.read_pod),
+    "Event": ObjectKind("events", ("", "events.k8s.io"), events.read_event),
+    "Node": ObjectKind("nodes", ("",), nodes.read_node),
+    "ClusterVersion": ObjectKind("clusterversions", ("config.openshift.io",), openshift.read_cluster_version),
+    "ClusterOperator": ObjectKind("clusteroperators", ("config.openshift.io",), openshift.read_cluster_operator),
+    **{
+        kind: ObjectKind(f"{kind.lower()}s", ("operator.openshift.io",), openshift.read_static_pod_operator)
+        for kind in openshift.STATIC_POD_OPERATORS
+    },
+}
+
+SIGNAL_KINDS = (*pods.KINDS, *openshift.KINDS)

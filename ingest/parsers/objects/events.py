@@ -1,0 +1,55 @@
+"""Events of both APIs, core/v1 and events.k8s.io/v1."""
+
+from collections.abc import Sequence
+
+from ingest.facts import Event
+from ingest.parsers.objects.view import Parsed, View
+from ingest.parsers.output import Fields, Sighting
+from ingest.readers.layouts import static_pod_node
+from patterns.expressions import named_groups
+from patterns.schema import EventSignal, as_list
+from patterns.signals import Origin
+
+
+def read_event(view: View, parsed: Parsed) -> None:
+    subject = view.at("involvedObject") or view.at("regarding")
+    namespace = view.name("metadata.namespace") or subject.name("namespace")
+    kind, name = subject.name("kind"), subject.name("name")
+    last = view.time(
+        "series.lastObservedTime",
+        "lastTimestamp",
+        "deprecatedLastTimestamp",
+        "eventTime",
+        "firstTimestamp",
+        "metadata.creationTimestamp",
+    )
+    node = name if kind == "Node" else view.name("source.host", "deprecatedSource.host")
+    parsed.facts.append(
+        Event(
+            **parsed.place(parsed.identity),
+            namespace=namespace,
+            object_kind=kind,
+            object_name=name,
+            node=node or (static_pod_node(namespace, name) if kind == "Pod" else ""),
+            reporter=view.name("source.component", "reportingComponent", "reportingController"),
+            type=view.name("type"),
+            reason=view.name("reason"),
+            message=view.message("message", "note"),
+            count=event_count(view),
+            first_time=view.time("firstTimestamp", "deprecatedFirstTimestamp", "eventTime") or last,
+            last_time=last,
+        )
+    )
+
+
+def event_count(view: View) -> int:
+    return max(view.number("series.count"), view.number("count", "deprecatedCount"), 1)
+
+
+def apply_rules(event: Event, rules: Sequence[EventSignal], parsed: Parsed) -> None:
+    for rule in rules:
+        if event.reason in as_list(rule.reason) and (groups := named_groups(rule.regex, event.message)) is not None:
+            fields: Fields = {"reason": event.reason, "object": event.object_name, "repeats": event.count, **groups}
+            pod = event.object_name if event.object_kind == "Pod" else ""
+            origin = Origin(node=event.node, namespace=event.namespace, pod=pod)
+            parsed.signal(Sighting(rule.kind, fields), origin, event.first_time, event.last_time)

@@ -1,0 +1,100 @@
+"""Pods, their containers, and the installer pods that roll out static-pod revisions."""
+
+import re
+
+from ingest.facts import CRASH_LOOP, Container, Installer, Pod
+from ingest.parsers.objects.view import Parsed, View
+from ingest.parsers.output import Fields, Sighting
+from patterns.signals import Origin
+
+RESTART = "container.restart"
+CRASHLOOP = "container.crashloop"
+INSTALLER_RUN = "installer.run"
+KINDS = (RESTART, CRASHLOOP, INSTALLER_RUN)
+
+OPERANDS = {
+    "openshift-kube-apiserver": "kube-apiserver",
+    "openshift-kube-controller-manager": "kube-controller-manager",
+    "openshift-kube-scheduler": "kube-scheduler",
+    "openshift-etcd": "etcd",
+}
+INSTALLER_NAME = re.compile(r"installer-(?P<revision>\d{1,9})(?:-retry-(?P<retry>\d{1,9}))?-(?P<node>.+)")
+
+
+def read_pod(view: View, parsed: Parsed) -> None:
+    namespace, name = view.name("metadata.namespace"), view.name("metadata.name")
+    pod = Pod(
+        **parsed.place(namespace, name),
+        namespace=namespace,
+        name=name,
+        node=view.name("spec.nodeName"),
+        phase=view.name("status.phase"),
+        created=view.time("metadata.creationTimestamp"),
+    )
+    containers = [
+        _container(status, pod, parsed, is_init=is_init)
+        for path, is_init in (("status.initContainerStatuses", True), ("status.containerStatuses", False))
+        for status in view.each(path)
+    ]
+    parsed.facts += [pod, *containers]
+    for container in containers:
+        _signal_trouble(container, parsed)
+    if namespace in OPERANDS and (match := INSTALLER_NAME.fullmatch(name)):
+        _installer(pod, next(iter(containers), None), match, parsed)
+
+
+def _container(status: View, pod: Pod, parsed: Parsed, *, is_init: bool) -> Container:
+    state = next((name for name in ("running", "waiting", "terminated") if status.raw(f"state.{name}") is not None), "")
+    ended = status.at("state.terminated") or status.at("lastState.terminated")
+    return Container(
+        **parsed.place(pod.key, status.name("name")),
+        namespace=pod.namespace,
+        pod=pod.name,
+        node=pod.node,
+        name=status.name("name"),
+        is_init=is_init,
+        image=status.name("image"),
+        ready=status.raw("ready") is True,
+        restarts=status.number("restartCount"),
+        state=state,
+        reason=status.name("state.waiting.reason", "state.terminated.reason"),
+        started=status.time("state.running.startedAt", "state.terminated.startedAt"),
+        exit_code=ended.number("exitCode") if ended else None,
+        exit_reason=ended.name("reason"),
+        exit_message=ended.message("message"),
+        exit_time=ended.time("finishedAt"),
+    )
+
+
+def _signal_trouble(container: Container, parsed: Parsed) -> None:
+    origin = Origin(container.name, container.node, container.namespace, container.pod)
+    fields: Fields = {
+        "restarts": container.restarts,
+        "exit_code": "" if container.exit_code is None else container.exit_code,
+        "reason": container.exit_reason,
+    }
+    if container.restarts and container.exit_time:
+        parsed.signal(Sighting(RESTART, fields), origin, container.exit_time)
+    if container.reason == CRASH_LOOP:
+        parsed.signal(Sighting(CRASHLOOP, fields), origin, container.exit_time)
+
+
+def _installer(pod: Pod, container: Container | None, name: re.Match[str], parsed: Parsed) -> None:
+    installer = Installer(
+        **parsed.place(pod.key),
+        operand=OPERANDS[pod.namespace],
+        namespace=pod.namespace,
+        pod=pod.name,
+        node=pod.node or name["node"],
+        revision=int(name["revision"]),
+        retry=int(name["retry"] or 0),
+        phase=pod.phase,
+        started=(container and container.started) or pod.created,
+        finished=container.exit_time if container else None,
+        message=container.exit_message if container else "",
+    )
+    parsed.facts.append(installer)
+    sighting = Sighting(INSTALLER_RUN, {"revision": installer.revision, "phase": installer.phase})
+    parsed.signal(
+        sighting, Origin("installer", installer.node, pod.namespace, pod.name), installer.started, installer.finished
+    )

@@ -1,0 +1,138 @@
+"""Where parsers put what they find in one file."""
+
+import hashlib
+from collections import Counter
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from ingest.facts import Fact
+from ingest.masking import mask
+from patterns.signals import Citation, Coverage, Origin, Signal, Value
+
+KEY_BYTES = 8
+_PROBLEMS_LISTED = 20
+_FIELD_CHARACTERS = 2000
+
+Fields = dict[str, Value]
+
+
+class Problem(Struct, frozen=True):
+    file: str
+    line: int | None
+    message: str
+    file_number: int
+
+
+class Sighting(NamedTuple):
+    """What a line or an object shows, before it is given a time and a place."""
+
+    kind: str
+    fields: Fields
+
+
+class ApiObject(NamedTuple):
+    """One copy of an object. Of the copies that share an identity, the one of highest rank is kept."""
+
+    identity: tuple[str, str]
+    rank: tuple[int, ...]
+    facts: list[Fact]
+    signals: list[Signal]
+
+
+@dataclass
+class _Bucket:
+    sighting: Sighting
+    line: int
+    time: datetime | None
+    end: datetime | None
+    time_inferred: bool
+    keys: bytearray = field(default_factory=bytearray)
+
+
+@dataclass
+class FileOutput:
+    path: str
+    number: int
+    file_id: str
+    origin: Origin
+    format: str = ""
+    skip_reason: str = ""
+    objects: list[ApiObject] = field(default_factory=list)
+    signals: list[Signal] = field(default_factory=list)
+    coverage: list[Coverage] = field(default_factory=list)
+    captured: list[datetime] = field(default_factory=list)
+    # Ranges of lines that are never shown, such as a Secret among the items of a List.
+    withheld: list[tuple[int, int]] = field(default_factory=list)
+    _problems: list[Problem] = field(default_factory=list)
+    _problems_seen: int = 0
+
+    def cite(self, line: int) -> Citation:
+        """The text is fetched later, and only for the few lines that a finding cites."""
+        return Citation(self.path, line, "", self.file_id)
+
+    def complain(self, line: int | None, message: str, *, always: bool = False) -> None:
+        if always or self._problems_seen < _PROBLEMS_LISTED:
+            self._problems.append(Problem(self.path, line, mask(message)[:500], self.number))
+        self._problems_seen += not always
+
+    @property
+    def problems(self) -> list[Problem]:
+        if (more := self._problems_seen - _PROBLEMS_LISTED) <= 0:
+            return self._problems
+        return [*self._problems, Problem(self.path, None, f"{more:,} more lines could not be read.", self.number)]
+
+
+class Buckets:
+    """Folds the sightings of one second into one signal, and keeps a key for each so that none counts twice."""
+
+    def __init__(self) -> None:
+        self._buckets: dict[tuple[object, ...], tuple[Origin, _Bucket]] = {}
+        self._repeats: Counter[bytes] = Counter()
+
+    def add(
+        self, sighting: Sighting, origin: Origin, line: int, time: datetime | None, inferred: bool, content: str
+    ) -> None:
+        slot = (sighting.kind, origin, time and int(time.timestamp()), *sighting.fields.items())
+        if slot not in self._buckets:
+            self._buckets[slot] = origin, _Bucket(sighting, line, time, time, inferred)
+        bucket = self._buckets[slot][1]
+        if time and bucket.time and bucket.end:
+            bucket.time, bucket.end = min(bucket.time, time), max(bucket.end, time)
+        key = occurrence_key(sighting.kind, content)
+        # Distinct calls can log identical lines, so the key says which repeat this is.
+        repeat_of = key + (origin.node + origin.pod).encode()
+        repeat = self._repeats[repeat_of]
+        self._repeats[repeat_of] += 1
+        bucket.keys += occurrence_key(key.hex(), str(repeat)) if repeat else key
+
+    def signals(self, output: FileOutput) -> list[Signal]:
+        return [
+            Signal(
+                kind=bucket.sighting.kind,
+                time=bucket.time,
+                end=bucket.end,
+                citation=output.cite(bucket.line),
+                origin=origin,
+                fields=safe_fields(bucket.sighting.fields),
+                count=len(bucket.keys) // KEY_BYTES,
+                time_inferred=bucket.time_inferred,
+                keys=bytes(bucket.keys),
+            )
+            for origin, bucket in self._buckets.values()
+        ]
+
+
+def occurrence_key(*parts: str) -> bytes:
+    return hashlib.blake2b("\0".join(parts).encode(errors="replace"), digest_size=KEY_BYTES).digest()
+
+
+def safe_text(text: str, most: int = _FIELD_CHARACTERS) -> str:
+    """Make text fit to store and show: masked, bounded, and without what PostgreSQL cannot hold."""
+    return mask(text[: most + 20_000].replace("\0", "").encode(errors="replace").decode())[:most]
+
+
+def safe_fields(fields: Fields) -> Fields:
+    return {name: safe_text(value) if isinstance(value, str) else value for name, value in fields.items()}

@@ -1,0 +1,1 @@
+"""Folders, archives and bundle layouts, turned into files of text. No Django."""

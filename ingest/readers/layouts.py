@@ -1,0 +1,80 @@
+"""What a file's path says about it: which node, pod and component wrote it. Outer folders do not matter."""
+
+import re
+from dataclasses import dataclass
+
+from patterns.signals import Origin
+
+_POD_UID = r"[0-9a-f-]{32,36}"
+_AUDITED = r"kube-apiserver|openshift-apiserver|oauth-apiserver|oauth-server|etcd"
+
+# Named groups are fields of Origin. The first layout that fits is taken.
+_LOG_LAYOUTS = [
+    re.compile(f"(?:^|/){source}$")
+    for source in (
+        # must-gather and `oc adm inspect`
+        r"namespaces/(?P<namespace>[^/]+)/pods/(?P<pod>[^/]+)/(?P<component>[^/]+)/(?P=component)/logs/.+",
+        r"static-pods/(?P<component>[^/]+)/(?P<node>[^/]+)-(?:termination|startup)[^/]*\.log[^/]*",
+        r"host_service_logs/[^/]+/(?P<component>[^/]+)_service\.log",
+        r"nodes/(?P<node>[^/]+)/[^/]+_logs_(?P<component>kubelet)(?:\.gz)?",
+        rf"audit_logs/(?P<component>{_AUDITED})/(?P<node>[^/]+?)-(?:audit|termination)[^/]*\.log[^/]*",
+        # A node's own /var/log/pods and /var/log/containers
+        rf"(?P<namespace>[^/_]+)_(?P<pod>[^/_]+)_{_POD_UID}/(?P<component>[^/]+)/\d+\.log[^/]*",
+        r"(?P<pod>[^/_]+)_(?P<namespace>[^/_]+)_(?P<component>[^/_]+)-[0-9a-f]{64}\.log",
+    )
+]
+# A file taken out of audit_logs/ keeps its node in its name. The digit tells master-0-audit.log from my-audit.log.
+_LOOSE_AUDIT_LOG = re.compile(r"(?:^|/)(?!.*apiserver)(?P<node>[^/]*\d[^/]*?)-audit(?:-\d{4}-[^/]+)?\.log(?:\.gz)?$")
+_STATIC_POD = re.compile(
+    r"(?:(?:installer|revision-pruner)-\d+(?:-retry-\d+)?"
+    r"|(?:kube-apiserver|kube-controller-manager|(?:openshift-)?kube-scheduler|etcd)(?:-guard)?)-(?P<node>.+)"
+)
+_STATIC_POD_NAMESPACE = re.compile(
+    r"kube-system|openshift-(?:kube-apiserver|kube-controller-manager|kube-scheduler|etcd)"
+)
+
+# For loose files. Longer names come first, since kube-apiserver-operator.log is not the API server's log.
+_COMPONENT_BY_NAME = [
+    (re.compile(source), component)
+    for source, component in (
+        (r"cert-?syncer", "cert-syncer"),
+        (r"installer", "installer"),
+        (r"cilium-operator", "cilium-operator"),
+        (r"operator|guard|check-endpoints|regeneration|readyz|recovery", ""),
+        (r"openshift-apiserver", "openshift-apiserver"),
+        (r"oauth-apiserver", "oauth-apiserver"),
+        (r"kube-?apiserver|^api-?server", "kube-apiserver"),
+        (r"kube-controller-manager", "kube-controller-manager"),
+        (r"kube-scheduler", "kube-scheduler"),
+        (r"kubelet", "kubelet"),
+        (r"cilium", "cilium-agent"),
+        (r"^etcd", "etcd"),
+    )
+]
+
+
+@dataclass(frozen=True)
+class Placement:
+    origin: Origin
+    is_log: bool = False
+    # The log of a container's present run, which says "nothing happened" from its last line up to the capture.
+    is_current: bool = False
+
+
+def place(path: str) -> Placement:
+    for layout in _LOG_LAYOUTS:
+        if match := layout.search(path):
+            found = {name: value for name, value in match.groupdict().items() if value}
+            found.setdefault("node", static_pod_node(found.get("namespace", ""), found.get("pod", "")))
+            return Placement(Origin(**found), is_log=True, is_current=path.endswith("/current.log"))
+    if match := _LOOSE_AUDIT_LOG.search(path):
+        return Placement(Origin(node=match["node"]))
+    name = path.rpartition("/")[2].lower()
+    component = next((component for hint, component in _COMPONENT_BY_NAME if hint.search(name)), "")
+    return Placement(Origin(component=component))
+
+
+def static_pod_node(namespace: str, pod: str) -> str:
+    """A static pod and its helpers end in their node's name."""
+    match = _STATIC_POD_NAMESPACE.fullmatch(namespace) and _STATIC_POD.fullmatch(pod)
+    return match["node"] if match else ""

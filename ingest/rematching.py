@@ -1,0 +1,125 @@
+"""The job that matches all of a cluster's evidence, and rewrites what is derived from it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import UTC
+from functools import cache
+from pathlib import Path
+
+from django.conf import settings
+from django.db.models import Model
+
+from ingest import models
+from ingest.analysis.audit_table import audit_requests
+from ingest.analysis.capture import split_file_id
+from ingest.analysis.catalog import load_patterns
+from ingest.analysis.matching import find, gather
+from ingest.analysis.report import versions
+from ingest.changes import announce
+from ingest.current_state import mark_current
+from ingest.finding_rows import save_findings
+from ingest.jobs import Lease
+from ingest.parsers.crashes import CRASH
+from ingest.parsers.lines.webhooks import FAILURE
+from ingest.rows import cited_by, insert, load_coverage, load_signals
+from ingest.storage import local_path, open_texts
+from patterns.findings import Finding
+from patterns.signals import ORIGIN_FIELDS, Citation, Evidence
+
+
+@dataclass(frozen=True)
+class _Result:
+    findings: list[Finding]
+    versions: dict[str, str]
+    tables: dict[type[Model], list[Model]]
+
+
+def rematch(lease: Lease) -> None:
+    """Match outside any transaction, so that uploads never wait for it, and start over if the evidence has moved."""
+    while True:
+        cluster = models.Cluster.objects.get(pk=lease.job.cluster_id)
+        unchanged = models.Cluster.objects.filter(pk=cluster.pk, evidence_version=cluster.evidence_version)
+        uploads = list(cluster.uploads.filter(included=True))
+        try:
+            result = _match(cluster, uploads)
+        except Exception:
+            # An upload that is deleted or read again takes its files away from under us.
+            if unchanged.exists():
+                raise
+            continue
+        with lease.fence():
+            if unchanged.update(versions=result.versions):
+                _publish(cluster, uploads, result)
+                return
+
+
+def _match(cluster: models.Cluster, uploads: Sequence[models.Upload]) -> _Result:
+    patterns = load_patterns(settings.PATTERNS_DIR).patterns
+    audit_files = [local_path(str(upload.audit)) for upload in uploads if upload.audit]
+
+    @cache
+    def paths_in(upload_id: str) -> dict[int, str]:
+        return dict(models.SourceFile.objects.filter(upload_id=upload_id, status="read").values_list("number", "path"))
+
+    def path_of(file_id: str) -> str:
+        upload_id, number = split_file_id(file_id)
+        return paths_in(upload_id)[number]
+
+    evidence = gather(load_signals(uploads, path_of), load_coverage(uploads), audit_files, patterns, path_of).evidence
+    with open_texts() as texts:
+        findings = find(evidence, patterns, texts.by_id)
+    tables: dict[type[Model], list[Model]] = {
+        models.Crash: list(_crashes(cluster, evidence)),
+        models.WebhookFailure: list(_webhook_failures(cluster, evidence)),
+        models.AuditRollup: list(_audit_rollups(cluster, audit_files)) if audit_files else [],
+    }
+    return _Result(findings, versions(evidence), tables)
+
+
+def _publish(cluster: models.Cluster, uploads: Sequence[models.Upload], result: _Result) -> None:
+    for model, rows in result.tables.items():
+        model._default_manager.filter(cluster=cluster).delete()
+        insert(model, rows)
+    save_findings(cluster, result.findings)
+    mark_current(cluster, uploads)
+    announce(cluster.pk, "evidence")
+
+
+def _crashes(cluster: models.Cluster, evidence: Evidence) -> Iterator[models.Crash]:
+    for signal in evidence.signals(CRASH):
+        yield models.Crash(
+            cluster=cluster,
+            time=signal.time,
+            frame_lines=[citation.line for citation in signal.field_citations["frames"]],
+            **{name: signal.get(name) for name in (*ORIGIN_FIELDS, "fingerprint", "message", "function", "frames")},
+            **cited_by(signal.citation),
+        )
+
+
+def _webhook_failures(cluster: models.Cluster, evidence: Evidence) -> Iterator[models.WebhookFailure]:
+    for signal in evidence.signals(FAILURE):
+        yield models.WebhookFailure(
+            cluster=cluster,
+            time=signal.time,
+            count=signal.count,
+            **{name: signal.get(name) for name in ("node", "webhook", "cause", "policy")},
+            **cited_by(signal.citation),
+        )
+
+
+def _audit_rollups(cluster: models.Cluster, audit_files: Sequence[Path]) -> Iterator[models.AuditRollup]:
+    with audit_requests(audit_files) as database:
+        rows = database.execute("""
+            SELECT min((received, file_id, line)), server, node, coalesce(code, 0) AS status, count(*)
+            FROM requests GROUP BY date_trunc('minute', received), server, node, status
+        """).fetchall()
+    for (time, file_id, line), server, node, code, count in rows:
+        yield models.AuditRollup(
+            cluster=cluster,
+            time=time.replace(tzinfo=UTC),
+            server=server,
+            node=node,
+            code=code,
+            count=count,
+            **cited_by(Citation("", line, "", file_id)),
+        )

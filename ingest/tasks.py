@@ -1,0 +1,13 @@
+from celery import shared_task
+
+from ingest import jobs
+from ingest.ingesting import ingest_upload
+from ingest.models import Job
+from ingest.rematching import rematch
+
+_WORK = {Job.Kind.INGEST: ingest_upload, Job.Kind.MATCH: rematch}
+
+
+@shared_task(name=jobs.RUN_JOB)
+def run_job(job_id: int) -> None:
+    jobs.run(job_id, lambda lease: _WORK[Job.Kind(lease.job.kind)](lease))

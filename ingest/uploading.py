@@ -1,0 +1,83 @@
+"""Receiving uploads, and what people can do with them afterwards."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.core.files import File
+from django.db import transaction
+from django.db.models import F
+
+from ingest import jobs
+from ingest.analysis.report import Report, build_report
+from ingest.changes import announce
+from ingest.models import Cluster, Job, Original, Upload
+from ingest.models.uploads import State
+from ingest.parsers.output import Problem
+from ingest.storage import delete_folder, save_durably
+
+_NAME_CHARACTERS = 200
+
+
+def clean_cluster_name(name: str) -> str:
+    name = name.strip()
+    if not (0 < len(name) <= _NAME_CHARACTERS and name.isprintable()):
+        raise ValidationError(f"A cluster's name is 1 to {_NAME_CHARACTERS} printable characters.")
+    return name
+
+
+def receive(cluster_name: str, files: Sequence["File[Any]"], sender: str) -> Upload:
+    """Store the files and queue them. Once this returns, they will be read whatever stops in between."""
+    cluster_name = clean_cluster_name(cluster_name)
+    names = [file.name or "unnamed" for file in files]
+    more = f" and {len(names) - 1} more" if len(names) > 1 else ""
+    upload = Upload(name=names[0] + more, size=sum(file.size for file in files), sender=sender)
+    try:
+        stored = [save_durably(f"{upload.folder}/original-{index}", file) for index, file in enumerate(files)]
+        with transaction.atomic():
+            upload.cluster, _ = Cluster.objects.get_or_create(name=cluster_name)
+            upload.save(force_insert=True)
+            pairs = zip(names, stored, strict=True)
+            Original.objects.bulk_create(Original(upload=upload, name=name, file=file) for name, file in pairs)
+            jobs.enqueue(Job.Kind.INGEST, upload.cluster, upload)
+            announce(upload.cluster_id, "evidence")
+    except OSError:
+        delete_folder(upload.folder)
+        raise
+    return upload
+
+
+@transaction.atomic
+def read_again(upload: Upload) -> None:
+    """Queue an upload that has finished or failed, for the present parsers and patterns."""
+    settled = Upload.objects.filter(pk=upload.pk, state__in=(State.DONE, State.FAILED))
+    if settled.update(state=State.QUEUED, percent=0, activity="", error=""):
+        jobs.enqueue(Job.Kind.INGEST, upload.cluster, upload)
+        announce(upload.cluster_id, "evidence")
+
+
+@transaction.atomic
+def delete_upload(upload: Upload) -> None:
+    """Remove an upload with its files. A worker that is reading it loses its job, and stops."""
+    folder = upload.folder
+    upload.jobs.all().delete()
+    evidence_changed(upload.cluster)
+    # These quote the upload, so they go at once. What the other uploads still show comes back with the next match.
+    upload.findings.update(withdrawn=True)
+    upload.delete()
+    transaction.on_commit(lambda: delete_folder(folder))
+
+
+def evidence_changed(cluster: Cluster) -> None:
+    Cluster.objects.filter(pk=cluster.pk).update(evidence_version=F("evidence_version") + 1)
+    jobs.enqueue(Job.Kind.MATCH, cluster)
+    announce(cluster.pk, "evidence")
+
+
+def report_of(upload: Upload) -> Report | None:
+    """Return the upload's own counts and problems, with the cluster's findings that cite it."""
+    if upload.is_pending or upload.summary is None:
+        return None
+    findings = [finding.detail for finding in upload.findings.filter(withdrawn=False)]
+    problems = [Problem(row.file, row.line, row.message, row.file_number) for row in upload.problems.all()]
+    return build_report(upload.summary, findings, problems)
