@@ -1,0 +1,1 @@
+"""Pages, figures, the REST API and the live connection."""

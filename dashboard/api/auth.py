@@ -1,0 +1,41 @@
+"""The API takes a token, or the session of someone who is signed in."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from ninja.security import HttpBearer, SessionAuth
+
+from dashboard.credentials import token_for
+from dashboard.gate import NO_CREDENTIALS
+from dashboard.models import ApiToken
+
+
+class Token(HttpBearer):
+    def authenticate(self, request: HttpRequest, token: str) -> ApiToken | None:
+        return token_for(f"Bearer {token}")
+
+
+class Session(SessionAuth):
+    def __call__(self, request: HttpRequest) -> Any:
+        # Without this, a bad token would be answered with a complaint about CSRF.
+        return super().__call__(request) if request.user.is_authenticated else None
+
+
+AUTHENTICATORS = [Token(), Session()]
+
+
+def credentials_required(view: Callable[..., HttpResponse]) -> Any:
+    @wraps(view)
+    def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if any(authenticate(request) for authenticate in AUTHENTICATORS):
+            return view(request, *args, **kwargs)
+        return JsonResponse({"detail": NO_CREDENTIALS}, status=401)
+
+    return guarded
+
+
+def caller(request: HttpRequest) -> str:
+    credential = getattr(request, "auth", None)
+    return f"token {credential.name}" if isinstance(credential, ApiToken) else request.user.get_username()

@@ -1,0 +1,59 @@
+from datetime import datetime
+from typing import Any, Literal
+from uuid import UUID
+
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+from ninja import File, Router, Schema, Status, UploadedFile
+from ninja.errors import HttpError
+
+from dashboard.api.auth import caller
+from ingest.models import Upload
+from ingest.uploading import delete_upload, receive, report_of
+
+router = Router(tags=["uploads"])
+
+
+class Accepted(Schema):
+    id: UUID
+
+
+class UploadStatus(Schema):
+    id: UUID
+    cluster: str
+    name: str
+    created: datetime
+    state: Literal["queued", "running", "done", "failed"]
+    percent: int
+    error: str
+    report: dict[str, Any] | None
+
+    @staticmethod
+    def resolve_cluster(upload: Upload) -> str:
+        return upload.cluster.name
+
+    @staticmethod
+    def resolve_report(upload: Upload) -> dict[str, Any] | None:
+        return report_of(upload)
+
+
+@router.post("/uploads", response={202: Accepted})
+def create_upload(request: HttpRequest, cluster: str, file: File[list[UploadedFile]]) -> Status[Upload]:
+    """Store one or more files and queue them. An unknown cluster is created."""
+    try:
+        return Status(202, receive(cluster, file, caller(request)))
+    except OSError as error:
+        raise HttpError(507, f"The upload could not be stored: {error.strerror}.") from error
+
+
+@router.get("/uploads/{upload_id}", response=UploadStatus)
+def get_upload(request: HttpRequest, upload_id: UUID) -> Upload:
+    """The upload's state and, once it has been read, its report."""
+    return get_object_or_404(Upload, pk=upload_id)
+
+
+@router.delete("/uploads/{upload_id}", response={204: None})
+def remove_upload(request: HttpRequest, upload_id: UUID) -> Status[None]:
+    """Delete an upload, its files and its facts. One that is being read is stopped."""
+    delete_upload(get_object_or_404(Upload, pk=upload_id))
+    return Status(204, None)

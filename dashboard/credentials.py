@@ -1,0 +1,57 @@
+"""Issues and checks API tokens and one-time sign-in links."""
+
+import hashlib
+import secrets
+from datetime import timedelta
+
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX, make_password
+from django.contrib.auth.models import User
+from django.urls import reverse
+from django.utils import timezone
+
+from dashboard.models import ApiToken, SignInLink
+
+ADMINISTRATOR = "admin"
+_LINK_LIFE = timedelta(hours=24)
+
+
+def issue_token(name: str) -> str:
+    secret = f"pw_{secrets.token_urlsafe(32)}"
+    ApiToken.objects.create(name=name, digest=_digest(secret))
+    return secret
+
+
+def revoke_tokens(name: str) -> int:
+    return ApiToken.objects.filter(name=name, revoked=None).update(revoked=timezone.now())
+
+
+def token_for(authorization: str) -> ApiToken | None:
+    """Return the token that an Authorization header presents, if it is valid."""
+    scheme, _, secret = authorization.partition(" ")
+    if scheme.lower() != "bearer":
+        return None
+    return ApiToken.objects.filter(digest=_digest(secret.strip()), revoked=None).first()
+
+
+def nobody_has_a_password() -> bool:
+    return not User.objects.filter(is_active=True).exclude(password__startswith=UNUSABLE_PASSWORD_PREFIX).exists()
+
+
+def issue_sign_in_path() -> str:
+    defaults = {"is_superuser": True, "password": make_password(None)}
+    user, _ = User.objects.get_or_create(username=ADMINISTRATOR, defaults=defaults)
+    secret = secrets.token_urlsafe(32)
+    SignInLink.objects.filter(expires__lt=timezone.now()).delete()
+    SignInLink.objects.create(user=user, digest=_digest(secret), expires=timezone.now() + _LINK_LIFE)
+    return reverse("sign-in-link", args=[secret])
+
+
+def redeem_sign_in_link(secret: str) -> User | None:
+    link = SignInLink.objects.filter(digest=_digest(secret), expires__gt=timezone.now(), user__is_active=True).first()
+    # Of two requests that present one link, only one deletes it.
+    return link.user if link and SignInLink.objects.filter(pk=link.pk).delete()[0] else None
+
+
+def _digest(secret: str) -> str:
+    # These secrets are 256 random bits, so a slow hash would add nothing.
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()

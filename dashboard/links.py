@@ -1,0 +1,20 @@
+"""Links to a line of a file."""
+
+from uuid import UUID
+
+from django.urls import reverse
+
+from ingest.analysis.capture import split_file_id
+from ingest.models.evidence import Cited
+from patterns.signals import Citation
+
+
+def line_url(upload_id: UUID | str, file: int, line: int | None = None) -> str:
+    url = reverse("file", args=[upload_id, file])
+    return f"{url}?line={line}#L{line}" if line else url
+
+
+def source_url(source: Cited | Citation) -> str:
+    if isinstance(source, Citation):
+        return line_url(*split_file_id(source.file_id), source.line)
+    return line_url(source.upload_id, source.file, source.line)

@@ -1,0 +1,95 @@
+"""Every cluster's state, in a number of queries that does not grow with the fleet."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from django.db.models import Count, Max, Min, Q, QuerySet
+
+from ingest.facts import CRASH_LOOP
+from ingest.models import Cluster, Container, Crash, Finding, Node, ObjectState, Operator
+from ingest.models.uploads import State
+
+# Worst first.
+STATES = {
+    "confirmed": "Confirmed failure",
+    "likely": "Likely failure",
+    "unwell": "Unwell",
+    "possible": "Possible failure",
+    "unknown": "No evidence yet",
+    "quiet": "Nothing found",
+}
+
+
+@dataclass
+class FleetRow:
+    id: int
+    name: str
+    versions: dict[str, str]
+    last_upload: datetime | None
+    pending: int
+    state: str
+    since: datetime | None = None
+    finding: Finding | None = None
+    findings: int = 0
+    troubles: list[str] = field(default_factory=list)
+
+    @property
+    def severity(self) -> int:
+        return list(STATES).index(self.state)
+
+    @property
+    def label(self) -> str:
+        return STATES[self.state]
+
+    def worsen(self, state: str, since: datetime | None) -> None:
+        if list(STATES).index(state) < self.severity:
+            self.state, self.since = state, since
+        elif state == self.state:
+            self.since = min(filter(None, (self.since, since)), default=None)
+
+
+def fleet_rows() -> list[FleetRow]:
+    clusters = Cluster.objects.order_by("name").annotate(
+        last_upload=Max("uploads__created"),
+        pending=Count("uploads", filter=Q(uploads__state__in=(State.QUEUED, State.RUNNING))),
+        read=Count("uploads", filter=Q(uploads__included=True)),
+    )
+    rows = {
+        item.pk: FleetRow(
+            item.pk, item.name, item.versions, item.last_upload, item.pending, "quiet" if item.read else "unknown"
+        )
+        for item in clusters
+    }
+    _add_troubles(rows)
+    _add_findings(rows)
+    return list(rows.values())
+
+
+def _add_troubles(rows: dict[int, FleetRow]) -> None:
+    troubles: list[tuple[QuerySet[ObjectState] | QuerySet[Crash], str, str, str]] = [
+        (
+            Operator.objects.filter(Q(degraded=True) | Q(available=False), is_current=True),
+            "since",
+            "unwell operator",
+            "s",
+        ),
+        (Container.objects.filter(reason=CRASH_LOOP, is_current=True), "exit_time", "crash loop", "s"),
+        (Node.objects.filter(ready=False, is_current=True), "since", "unready node", "s"),
+        (Crash.objects.all(), "time", "crash", "es"),
+    ]
+    for found, time, noun, plural in troubles:
+        groups = found.values("upload__cluster").annotate(total=Count("id"), first=Min(time))
+        for cluster_id, total, first in groups.values_list("upload__cluster", "total", "first"):
+            if row := rows.get(cluster_id):
+                row.troubles.append(f"{total:,} {noun}{plural if total > 1 else ''}")
+                row.worsen("unwell", first)
+
+
+def _add_findings(rows: dict[int, FleetRow]) -> None:
+    findings = Finding.objects.filter(withdrawn=False).exclude(verdict="ruled_out")
+    counts = Counter(findings.values_list("cluster_id", flat=True))
+    for finding in findings.filter(position=0):
+        if row := rows.get(finding.cluster_id):
+            row.finding, row.findings = finding, counts[row.id]
+            row.worsen(finding.verdict, finding.start)

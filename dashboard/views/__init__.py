@@ -1,0 +1,1 @@
+"""Pages. A view gathers and renders; what it shows is worked out elsewhere."""

@@ -1,0 +1,87 @@
+"""Uploading, and each upload's receipt."""
+
+from uuid import UUID
+
+from django.contrib import messages
+from django.db.models import Count
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from dashboard.forms import UploadForm
+from dashboard.tables import table
+from ingest.models import Cluster, Upload
+from ingest.uploading import delete_upload, read_again, receive
+
+
+@require_POST
+def create(request: HttpRequest) -> HttpResponse:
+    form = UploadForm(request.POST, request.FILES)
+    if not form.is_valid():
+        return _refuse(request, " ".join(str(error) for errors in form.errors.values() for error in errors), 400)
+    try:
+        upload = receive(form.cleaned_data["cluster"], form.cleaned_data["files"], request.user.get_username())
+    except OSError as error:
+        return _refuse(request, f"The upload could not be stored: {error.strerror}.", 507)
+    url = reverse("overview", args=[upload.cluster_id])
+    return JsonResponse({"url": url}, status=202) if _is_scripted(request) else redirect(url)
+
+
+def _refuse(request: HttpRequest, message: str, status: int) -> HttpResponse:
+    if _is_scripted(request):
+        return JsonResponse({"detail": message}, status=status)
+    messages.error(request, message)
+    return redirect("fleet")
+
+
+def _is_scripted(request: HttpRequest) -> bool:
+    return request.get_preferred_type(["text/html", "application/json"]) == "application/json"
+
+
+def upload_list(request: HttpRequest, cluster_id: int) -> HttpResponse:
+    cluster = get_object_or_404(Cluster, pk=cluster_id)
+    uploads = cluster.uploads.annotate(problem_count=Count("problems"))
+    context = {
+        "cluster": cluster,
+        "uploads": table(request, "uploads", uploads, "-created name size state captured_at"),
+    }
+    return render(request, "uploads.html", context)
+
+
+def activity(request: HttpRequest, cluster_id: int) -> HttpResponse:
+    return render(request, "parts/activity.html", {"cluster": get_object_or_404(Cluster, pk=cluster_id)})
+
+
+def receipt(request: HttpRequest, upload_id: UUID) -> HttpResponse:
+    upload = get_object_or_404(Upload.objects.select_related("cluster"), pk=upload_id)
+    files = upload.files.defer("blocks")
+    status, text = request.GET.get("status", ""), request.GET.get("path", "").replace("\0", "")
+    if status in ("read", "skipped", "failed"):
+        files = files.filter(status=status)
+    context = {
+        "cluster": upload.cluster,
+        "upload": upload,
+        "status": status,
+        "outcomes": upload.files.values("status", "detail")
+        .annotate(count=Count("id"))
+        .order_by("status", "-count")[:30],
+        "problems": table(request, "problems", upload.problems.all(), "file message"),
+        "files": table(request, "files", files.filter(path__icontains=text), "status path size lines start", 50),
+        "findings": upload.findings.filter(withdrawn=False).exclude(verdict="ruled_out"),
+    }
+    return render(request, "receipt.html", context)
+
+
+@require_POST
+def again(request: HttpRequest, upload_id: UUID) -> HttpResponse:
+    read_again(get_object_or_404(Upload, pk=upload_id))
+    return redirect("receipt", upload_id)
+
+
+@require_POST
+def delete(request: HttpRequest, upload_id: UUID) -> HttpResponse:
+    upload = get_object_or_404(Upload, pk=upload_id)
+    delete_upload(upload)
+    messages.success(request, f"{upload.name} was deleted.")
+    return redirect("uploads", upload.cluster_id)

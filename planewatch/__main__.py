@@ -1,0 +1,3 @@
+from planewatch.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""The subcommands of `planewatch`. Those that need Django import it when they run."""

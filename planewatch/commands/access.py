@@ -1,0 +1,43 @@
+"""Commands that hand out credentials."""
+
+import click
+
+from planewatch.commands.site import set_up
+
+
+@click.group()
+def token() -> None:
+    """Manage API tokens."""
+
+
+@token.command("create")
+@click.argument("name")
+def create_token(name: str) -> None:
+    """Print a new API token. It cannot be shown again."""
+    if not 0 < len(name.strip()) <= 100:
+        raise click.BadParameter("use 1 to 100 characters.", param_hint="NAME")
+    set_up()
+    from dashboard.credentials import issue_token
+
+    click.echo(issue_token(name.strip()))
+
+
+@token.command("revoke")
+@click.argument("name")
+def revoke_token(name: str) -> None:
+    """Revoke every token of this name."""
+    set_up()
+    from dashboard.credentials import revoke_tokens
+
+    if not revoke_tokens(name):
+        raise click.ClickException(f"There is no active token named {name!r}.")
+
+
+@click.command("sign-in-link")
+@click.option("--port", default=8000, show_default=True, help="The port that the site listens on.")
+def sign_in_link(port: int) -> None:
+    """Print a link that signs the administrator in, once."""
+    set_up()
+    from dashboard.credentials import issue_sign_in_path
+
+    click.echo(f"http://127.0.0.1:{port}{issue_sign_in_path()}")

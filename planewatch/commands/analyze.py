@@ -1,0 +1,77 @@
+"""`planewatch analyze`: a report with no server and no database."""
+
+import json
+import shutil
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+from ingest.analysis import offline
+from ingest.analysis.catalog import load_patterns
+from ingest.analysis.reading import Progress
+from ingest.limits import LimitExceededError, Limits
+from ingest.readers.archives import size_on_disk
+from patterns.schema import VERDICTS, Verdict
+from planewatch import folders
+from planewatch.commands.rendering import Markdown, PlainText, printable, render
+
+
+class UnreadableError(click.ClickException):
+    exit_code = 2
+
+
+@click.command()
+@click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, readable=False, path_type=Path))
+@click.option("--format", "style", type=click.Choice(["text", "json", "markdown"]), default="text", show_default=True)
+@click.option("--fail-on", type=click.Choice(VERDICTS), help="Exit 1 on a finding with this verdict or a stronger one.")
+def analyze(paths: Sequence[Path], style: str, fail_on: Verdict | None) -> None:
+    """Read files, folders or archives as one cluster's evidence, and report on it.
+
+    Exits 0 when something was read, and 2 when nothing could be.
+    """
+    catalog = load_patterns(folders.patterns_folder())
+    for broken in catalog.broken:
+        click.echo(printable(f"The pattern {broken.path} was left out: {broken.message}"), err=True)
+    try:
+        limits = Limits.from_environment()
+    except ValueError as error:
+        raise UnreadableError(str(error)) from error
+    try:
+        with _progress_line(paths) as progress:
+            analysis = offline.analyze(paths, catalog.patterns, limits, progress)
+    except (LimitExceededError, OSError) as error:
+        raise UnreadableError(str(error)) from error
+    if style == "json":
+        click.echo(json.dumps(analysis.report, indent=2))
+    if analysis.capture.is_empty:
+        raise UnreadableError(printable(analysis.capture.explain_emptiness()))
+    if style != "json":
+        click.echo(render(analysis, Markdown() if style == "markdown" else PlainText()))
+    failing = VERDICTS[: VERDICTS.index(fail_on) + 1] if fail_on else ()
+    if any(finding.verdict in failing for finding in analysis.findings):
+        sys.exit(1)
+
+
+@contextmanager
+def _progress_line(paths: Sequence[Path]) -> Iterator[Progress]:
+    if not sys.stderr.isatty():
+        yield lambda done, path: None
+        return
+    size = max(sum(map(size_on_disk, paths)), 1)
+    shown_at = 0.0
+
+    def show(done: int, path: str) -> None:
+        nonlocal shown_at
+        if time.monotonic() - shown_at > 0.1:
+            shown_at = time.monotonic()
+            room = max(shutil.get_terminal_size().columns - 15, 10)
+            click.echo(f"\r\x1b[KReading {min(done / size, 1):4.0%} {printable(path)[-room:]}", err=True, nl=False)
+
+    try:
+        yield show
+    finally:
+        click.echo("\r\x1b[K", err=True, nl=False)

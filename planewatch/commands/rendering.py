@@ -1,0 +1,150 @@
+"""An analysis as plain text or Markdown."""
+
+import re
+import shutil
+import textwrap
+from collections import Counter
+from collections.abc import Iterator
+from typing import Protocol
+
+import click
+
+from ingest.analysis.offline import Analysis
+from ingest.analysis.report import Report
+from patterns.findings import Finding
+from patterns.releases import PRODUCT_NAMES
+from patterns.signals import Citation
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_MARKUP = re.compile(r"[\\`*_\[\]<>|~&#]")
+_WHEN = {"now": "Now", "later": "Later", "avoid": "Avoid"}
+_PROBLEMS_SHOWN = 30
+
+# For each count: the kind of source that it needs, and its label.
+_COUNTS = {
+    "degraded_operators": ("clusteroperators", "Degraded operators"),
+    "pods": ("pods", "Pods"),
+    "crashloops": ("pods", "Containers in a crash loop"),
+    "restarted_containers": ("pods", "Restarted containers"),
+    "failed_installers": ("pods", "Failed installer pods"),
+    "events": ("events", "Events"),
+    "crashes": ("log", "Crashes"),
+    "webhook_timeouts": ("log", "Webhook timeouts"),
+    "webhook_other_failures": ("log", "Other webhook failures"),
+    "audit_requests": ("audit", "Audited requests"),
+}
+
+
+def printable(text: str) -> str:
+    """Keep a bundle's text from sending commands to the terminal."""
+    return _CONTROL.sub(" ", text)
+
+
+class Style(Protocol):
+    def heading(self, text: str) -> str: ...
+    def paragraph(self, text: str) -> str: ...
+    def item(self, text: str) -> str: ...
+    def code(self, text: str) -> str: ...
+
+
+class PlainText:
+    def __init__(self) -> None:
+        self._width = min(shutil.get_terminal_size((120, 24)).columns, 120)
+
+    def heading(self, text: str) -> str:
+        return "\n" + click.style(self._wrap(text), bold=True)
+
+    def paragraph(self, text: str) -> str:
+        return self._wrap(text)
+
+    def item(self, text: str) -> str:
+        return self._wrap(text, "  - ", "    ")
+
+    def code(self, text: str) -> str:
+        return click.style(f"      {printable(text)}", dim=True)
+
+    def _wrap(self, text: str, first: str = "", rest: str = "") -> str:
+        indents = {"initial_indent": first, "subsequent_indent": rest}
+        return textwrap.fill(printable(text), self._width, break_on_hyphens=False, break_long_words=False, **indents)  # type: ignore[arg-type]
+
+
+class Markdown:
+    def heading(self, text: str) -> str:
+        return f"\n## {self._escape(text)}\n"
+
+    def paragraph(self, text: str) -> str:
+        return f"\n{self._escape(text)}\n"
+
+    def item(self, text: str) -> str:
+        return f"- {self._escape(text)}"
+
+    def code(self, text: str) -> str:
+        fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
+        return f"  - {fence} {printable(text)} {fence}"
+
+    def _escape(self, text: str) -> str:
+        return _MARKUP.sub(r"\\\g<0>", printable(text))
+
+
+def render(analysis: Analysis, style: Style) -> str:
+    findings = [finding for finding in analysis.findings if finding.verdict != "ruled_out"]
+    lines = [line for finding in findings for line in _finding(finding, style)]
+    if not findings:
+        lines.append(style.heading("No known failure matches this evidence"))
+    lines += _health(analysis.report, style)
+    lines += _receipt(analysis.report, style)
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
+
+
+def _finding(finding: Finding, style: Style) -> Iterator[str]:
+    yield style.heading(f"{finding.verdict.upper()}: {finding.headline}")
+    yield style.paragraph(f"{finding.reason} ({finding.pattern})")
+    for claim in finding.account:
+        yield style.item(f"{claim.start:%Y-%m-%d %H:%M:%S} UTC: {claim.text}" if claim.start else claim.text)
+        yield from (style.code(_place(citation)) for citation in claim.evidence[:2])
+    if finding.release:
+        yield style.item(finding.release.text)
+    yield from (style.item(f"Assumed: {assumption}") for assumption in finding.assumptions)
+    for wanted in finding.to_collect:
+        yield style.item(f"Not collected: {wanted.what}")
+        yield from map(style.code, wanted.commands)
+    yield style.heading("What to do")
+    for action in finding.actions:
+        yield style.item(f"{_WHEN[action.when]}: {action.text}")
+        if action.command:
+            yield style.code(action.command)
+
+
+def _place(citation: Citation) -> str:
+    text = citation.text.strip()
+    return f"{citation.file}:{citation.line}: {text[:200]}{'…' if len(text) > 200 else ''}"
+
+
+def _health(report: Report, style: Style) -> Iterator[str]:
+    yield style.heading("Health")
+    for product, version in report["versions"].items():
+        yield style.item(f"{PRODUCT_NAMES.get(product, product)}: {version}")
+    for key, (source, label) in _COUNTS.items():
+        count = report["counts"][key]
+        yield style.item(f"{label}: {f'{count:,}' if count or source in report['collected'] else 'not collected'}")
+    if report["crashes"]:
+        yield style.heading("Crashes")
+    for crash in report["crashes"]:
+        yield style.item(f"{crash['count']} in {crash['component'] or 'an unknown component'}: {crash['message']}")
+        yield style.code(f"{crash['file']}:{crash['line']}")
+    if report["ruled_out"]:
+        yield style.heading("Ruled out")
+    for (title, reason), count in Counter((item["title"], item["reason"]) for item in report["ruled_out"]).items():
+        yield style.item(f"{title}{f' ({count} episodes)' if count > 1 else ''}: {reason}")
+
+
+def _receipt(report: Report, style: Style) -> Iterator[str]:
+    files, problems = report["files"], report["problems"]
+    yield style.heading("Files: {read:,} read, {skipped:,} skipped, {failed:,} failed".format(**files))
+    for reason, count in files["skipped_because"].items():
+        yield style.item(f"{count:,} skipped: {reason}")
+    for problem in problems[:_PROBLEMS_SHOWN]:
+        line = f":{problem['line']}" if problem["line"] else ""
+        yield style.item(f"Problem in {problem['file']}{line}: {problem['message']}")
+    if len(problems) > _PROBLEMS_SHOWN:
+        yield style.item(f"{len(problems) - _PROBLEMS_SHOWN:,} more problems, which --format json lists.")

@@ -1,0 +1,28 @@
+import { watchCharts } from "./charts.js";
+import { stayLive } from "./live.js";
+import { enhanceUploadForm } from "./upload.js";
+
+stayLive(document.body.dataset.socket);
+watchCharts();
+document.querySelectorAll("[data-upload]").forEach(enhanceUploadForm);
+if (!location.hash) document.querySelector("[data-target]")?.scrollIntoView();
+
+document.addEventListener("click", async (event) => {
+  const button = event.target.closest("[data-copy]");
+  if (!button) return;
+  const code = button.previousElementSibling;
+  try {
+    await navigator.clipboard.writeText(code.textContent);
+    button.textContent = "Copied";
+  } catch {
+    // There is no clipboard on a plain-HTTP site.
+    getSelection().selectAllChildren(code);
+    button.textContent = "Selected";
+  }
+  setTimeout(() => (button.textContent = "Copy"), 1500);
+});
+
+document.addEventListener("submit", (event) => {
+  const question = event.target.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});
