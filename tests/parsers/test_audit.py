@@ -1,0 +1,50 @@
+import json
+
+from tests.builders import AUDIT_STACK, audit_event, json_lines, klog
+
+
+def requests(analysis):
+    return analysis.report["counts"]["audit_requests"]
+
+
+def test_stages_of_one_request_count_once_across_files(read):
+    started = audit_event(1, verb="watch", stage="ResponseStarted")
+    assert (
+        requests(
+            read({"a.log": json_lines(started), "b.log": json_lines(audit_event(1, verb="watch"), audit_event(2))})
+        )
+        == 2
+    )
+
+
+def test_a_reused_audit_id_is_another_request(read_one):
+    assert requests(read_one("a.log", json_lines(audit_event(1), audit_event(1, "2024-03-12T09:14:01")))) == 2
+
+
+def test_bad_lines_are_named_and_the_rest_is_read(read_one):
+    good = json_lines(audit_event(1), audit_event(2, responseObject={"blob": "x" * 600_000}))
+    bad = json_lines(audit_event(3, requestReceivedTimestamp="soon")) + "garbage\n" + json_lines(audit_event(4))[:70]
+    analysis = read_one("audit.log", good + bad)
+    assert requests(analysis) == 2
+    assert sorted(problem["line"] for problem in analysis.report["problems"]) == [3, 4, 5]
+
+
+def test_a_flood_of_bad_lines_is_counted(read_one):
+    problems = read_one("audit.log", json_lines(audit_event()) + "garbage\n" * 100).report["problems"]
+    assert problems[-1]["message"] == "80 more lines could not be read."
+
+
+def test_node_prefixes_name_the_node(read_one):
+    analysis = read_one("out.txt", "".join(f"m{n}.example.com {json_lines(audit_event(n))}" for n in range(2)))
+    assert {span.origin.node for span in analysis.evidence.coverage} == {"m0.example.com", "m1.example.com"}
+    assert requests(analysis) == 2
+
+
+def test_arrays_and_event_lists_are_read(read):
+    batch = {"kind": "EventList", "apiVersion": "audit.k8s.io/v1", "items": [audit_event(1), audit_event(2)]}
+    assert requests(read({"batch": json_lines(batch), "array": json.dumps([audit_event(3)], indent=2)})) == 3
+
+
+def test_a_server_that_audits_to_its_own_log_gives_both(read_one):
+    analysis = read_one("api.log", json_lines(audit_event()) + klog("09:14:01.000000", "hello") + AUDIT_STACK)
+    assert (requests(analysis), analysis.report["counts"]["crashes"], analysis.report["problems"]) == (1, 1, [])

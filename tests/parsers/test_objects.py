@@ -1,0 +1,95 @@
+import json
+from datetime import UTC, datetime
+
+import pytest
+import ryaml
+
+from ingest.facts import Event, Installer, NodeRevision, Pod
+from tests.builders import STAGED_MUST_GATHER, event, files_in, pod, yaml_list
+
+
+def test_a_must_gather_gives_its_health(read):
+    analysis = read(files_in(STAGED_MUST_GATHER))
+    counts = analysis.report["counts"]
+    assert analysis.report["versions"] == {"openshift": "4.8.2"}
+    assert (counts["crashloops"], counts["degraded_operators"]) == (1, 1)
+    assert [(row.current, row.target) for row in analysis.capture.all(NodeRevision)] == [(41, 0), (41, 42), (41, 0)]
+    assert analysis.capture.captured_at == datetime(2025, 5, 11, 12, 53, 24, 100000, UTC)
+
+
+def test_the_newer_copy_of_a_pod_wins(read):
+    analysis = read({"pods.yaml": yaml_list(pod(version="10", restarts=1)), "web.yaml": ryaml.dumps(pod(version="9"))})
+    assert (analysis.report["counts"]["pods"], analysis.report["counts"]["restarted_containers"]) == (1, 1)
+
+
+def test_init_containers_count_as_restarted(read_one):
+    text = yaml_list(pod(initContainerStatuses=[{"name": "setup", "restartCount": 2}]))
+    assert read_one("p.yaml", text).report["counts"]["restarted_containers"] == 1
+
+
+@pytest.mark.parametrize(
+    "dump",
+    [
+        yaml_list,
+        lambda *items: "---\n".join(map(ryaml.dumps, items)),
+        lambda *items: json.dumps({"kind": "List", "items": items}, indent=2),
+        lambda *items: "\n".join(json.dumps(item, indent=1) for item in items),
+        lambda *items: "$ kubectl get pods -o yaml\n" + yaml_list(*items),
+    ],
+)
+def test_each_object_knows_its_first_line(read_one, dump):
+    text = dump(pod("a"), pod("b"))
+    lines = text.split("\n")
+    pods = read_one("saved", text).capture.all(Pod)
+    assert [item.name for item in pods] == ["a", "b"]
+    assert all(lines[item.line - 1].strip() in ("{", "- apiVersion: v1", "apiVersion: v1") for item in pods)
+    assert pods[0].line < pods[1].line
+
+
+def test_one_bad_item_costs_only_itself(read_one):
+    text = yaml_list(pod("a"), pod("BROKEN"), pod("c", restarts="many"), pod("d")).replace("name: BROKEN", "name: [x")
+    analysis = read_one("pods.yaml", text)
+    assert [item.name for item in analysis.capture.all(Pod)] == ["a", "d"]
+    messages = [problem["message"] for problem in analysis.report["problems"]]
+    assert "Not valid YAML" in messages[0]
+    assert "`restartCount` is not a whole number" in messages[1]
+
+
+@pytest.mark.parametrize("text", [yaml_list(pod("a"), pod("b")), json.dumps({"items": [pod("a"), pod("b")]}, indent=1)])
+def test_a_cut_off_list_keeps_its_first_items_and_says_so(read_one, text):
+    analysis = read_one("pods", text[: text.rindex("  status" if text[0] == "a" else '"status"')])
+    assert analysis.capture.all(Pod)[0].name == "a"
+    assert "cut off" in analysis.report["problems"][0]["message"]
+
+
+def test_an_item_of_a_garbled_kind_is_not_dropped_in_silence(read_one):
+    analysis = read_one("pods.yaml", yaml_list(pod("a"), {**pod("b"), "kind": "POD"}))
+    assert "`kind` is misspelt" in analysis.report["problems"][0]["message"]
+
+
+def test_an_alias_bomb_is_a_problem_and_no_more(read):
+    levels = "".join(f"l{n}: &l{n} [{', '.join([f'*l{n - 1}'] * 9)}]\n" for n in range(1, 12))
+    analysis = read({"bomb.yaml": f"kind: Pod\nl0: &l0 [x]\n{levels}", "pods.yaml": yaml_list(pod())})
+    assert analysis.report["counts"]["pods"] == 1
+    assert [problem["file"] for problem in analysis.report["problems"]] == ["bomb.yaml"]
+
+
+def test_a_custom_kind_of_the_same_name_is_not_a_node(read_one):
+    text = "apiVersion: config.openshift.io/v1\nkind: Node\nmetadata:\n  name: cluster\n"
+    assert read_one("nodes.yaml", text).report["counts"]["nodes"] == 0
+
+
+def test_an_event_falls_back_through_its_times_and_keeps_its_highest_count(read):
+    series = event(
+        "e2", None, lastTimestamp=None, series={"count": 4, "lastObservedTime": "2024-03-12T10:00:00.000000Z"}
+    )
+    events = read({"a.yaml": yaml_list(event(count=7), series), "b.yaml": yaml_list(event(count=3))}).capture.all(Event)
+    assert [(item.count, item.last_time.hour) for item in events] == [(7, 9), (4, 10)]
+
+
+def test_installers_are_the_pods_so_named_in_an_operands_namespace(read_one):
+    real = pod("installer-9-retry-2-m0.example.com", "openshift-etcd", node="", phase="Failed")
+    analysis = read_one("p.yaml", yaml_list(real, pod("installer-1-abc", phase="Failed")))
+    [installer] = analysis.capture.all(Installer)
+    assert (installer.operand, installer.revision, installer.retry, installer.node) == ("etcd", 9, 2, "m0.example.com")
+    assert analysis.report["counts"]["failed_installers"] == 1

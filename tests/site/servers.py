@@ -1,0 +1,169 @@
+"""Real processes on loopback: the site with its worker, PostgreSQL and Redis."""
+
+import os
+import re
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import httpx
+import pytest
+
+COMMAND = [sys.executable, "-m", "planewatch"]
+
+
+def require(*names, also=()):
+    """Return a program's path. Without it the test is skipped, except in CI, where that must not go unnoticed."""
+    for path in (*map(shutil.which, names), *also):
+        if path:
+            return str(path)
+    reason = f"{names[0]} is not installed"
+    return pytest.fail(reason) if os.environ.get("CI") == "true" else pytest.skip(reason)
+
+
+def wait_for(condition, what, seconds=90):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"Gave up waiting for {what}"
+        time.sleep(0.05)
+    return result
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+class Site:
+    def __init__(self, folder, **environment):
+        self.folder = folder
+        self.environment = {
+            **os.environ,
+            "DJANGO_SETTINGS_MODULE": "planewatch.settings",
+            "PLANEWATCH_DATA_DIR": str(folder / "data"),
+            **environment,
+        }
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.log = folder / "serve.log"
+
+    def __enter__(self):
+        self.start()
+        token = self.run("token", "create", "test")
+        self.api = httpx.Client(
+            base_url=self.url, headers={"Authorization": f"Bearer {token}"}, timeout=60, trust_env=False
+        )
+        return self
+
+    def __exit__(self, *exception):
+        self.api.close()
+        self.stop()
+        print(self.log.read_text())
+
+    def start(self):
+        with self.log.open("w") as log:
+            command = [*COMMAND, "serve", "--port", str(self.port)]
+            self.process = subprocess.Popen(command, env=self.environment, stdout=log, stderr=log)
+        wait_for(lambda: "http://" in self.log.read_text() or self.process.poll() is not None, "the site")
+        assert self.process.poll() is None, self.log.read_text()
+        self.printed_link = re.search(r"http://\S+", self.log.read_text())[0]
+        httpx.get(f"{self.url}/healthz", timeout=60, trust_env=False).raise_for_status()
+
+    def stop(self, how=signal.SIGINT):
+        self.process.send_signal(how)
+        return self.process.wait(30)
+
+    def run(self, *arguments):
+        return subprocess.run(
+            [*COMMAND, *arguments], env=self.environment, capture_output=True, text=True, check=True
+        ).stdout.strip()
+
+    def send(self, cluster, files):
+        response = self.api.post(
+            "/api/v1/uploads", params={"cluster": cluster}, files=[("file", item) for item in files.items()]
+        )
+        assert response.status_code == 202, response.text
+        return response.json()["id"]
+
+    def status(self, upload_id):
+        return self.api.get(f"/api/v1/uploads/{upload_id}").json()
+
+    def result(self, upload_id):
+        wait_for(lambda: self.status(upload_id)["state"] in ("done", "failed"), "the upload")
+        return self.status(upload_id)
+
+    def ingest(self, cluster, files):
+        return self.result(self.send(cluster, files))
+
+    def worker_processes(self):
+        """The worker that this site started, then that worker's pool."""
+        [worker] = wait_for(lambda: [pid for pid, parent, _ in processes() if parent == self.process.pid], "the worker")
+        return [worker, *(pid for pid, parent, _ in processes() if parent == worker)]
+
+
+def processes():
+    listing = subprocess.run(
+        [require("ps"), "-A", "-o", "pid=,ppid=,stat=,comm="], capture_output=True, text=True, check=True
+    )
+    rows = [line.split(None, 3) for line in listing.stdout.splitlines()]
+    return [(int(pid), int(parent), name) for pid, parent, state, name in rows if not state.startswith("Z")]
+
+
+@contextmanager
+def running(command, ready, stop=signal.SIGTERM, **options):
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, **options) as process:
+        try:
+            wait_for(lambda: ready() or process.poll() is not None, command[0])
+            assert process.poll() is None, f"{command[0]} ended with code {process.returncode}"
+            yield process
+        finally:
+            process.send_signal(stop)
+
+
+@contextmanager
+def redis_server():
+    port = free_port()
+    command = [require("redis-server"), "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
+    with running(command, lambda: is_listening(port)):
+        yield f"redis://127.0.0.1:{port}/0"
+
+
+@contextmanager
+def postgres_server():
+    programs = Path(require("initdb", also=Path("/usr/lib/postgresql").glob("*/bin/initdb"))).resolve().parent
+    port = str(free_port())
+    with tempfile.TemporaryDirectory(prefix="planewatch-postgres-") as folder:
+        options = {"cwd": folder}
+        # PostgreSQL refuses to run as root.
+        if os.geteuid() == 0:
+            shutil.chown(folder, "nobody")
+            options["user"] = "nobody"
+        initdb = [
+            programs / "initdb",
+            "-D",
+            "db",
+            "-U",
+            "planewatch",
+            "-A",
+            "trust",
+            "-E",
+            "UTF8",
+            "--no-locale",
+            "--no-sync",
+        ]
+        subprocess.run(initdb, check=True, capture_output=True, **options)
+        command = [programs / "postgres", "-D", "db", "-h", "127.0.0.1", "-p", port, "-k", "", "-F"]
+        probe = [programs / "pg_isready", "-q", "-h", "127.0.0.1", "-p", port]
+        with running(command, lambda: subprocess.run(probe).returncode == 0, signal.SIGINT, **options):
+            yield f"postgres://planewatch@127.0.0.1:{port}/postgres"

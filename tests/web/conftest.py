@@ -1,0 +1,57 @@
+"""Tests of views and jobs in this process. Those in tests/site run the real servers."""
+
+import pytest
+from django.core.files.base import ContentFile
+from django.test import Client
+
+from dashboard.credentials import issue_token
+from ingest.models import Job
+from ingest.tasks import run_job
+from ingest.uploading import receive
+from tests.builders import as_bytes
+
+
+@pytest.fixture(autouse=True)
+def _database(transactional_db):
+    """Commits are real, since jobs depend on them."""
+
+
+@pytest.fixture
+def work():
+    """Run every queued job."""
+
+    def run_all():
+        while job := Job.objects.filter(state="queued").order_by("id").first():
+            run_job(job.pk)
+
+    return run_all
+
+
+@pytest.fixture
+def send():
+    return lambda files, cluster="prod": receive(
+        cluster, [ContentFile(as_bytes(data), name) for name, data in files.items()], "test"
+    )
+
+
+@pytest.fixture
+def ingest(send, work):
+    def send_and_work(files, cluster="prod"):
+        upload = send(files, cluster)
+        work()
+        upload.refresh_from_db()
+        upload.cluster.refresh_from_db()
+        return upload
+
+    return send_and_work
+
+
+@pytest.fixture
+def user(client, django_user_model):
+    client.force_login(django_user_model.objects.create_user("sre"))
+    return client
+
+
+@pytest.fixture
+def api():
+    return Client(enforce_csrf_checks=True, headers={"Authorization": f"Bearer {issue_token('test')}"})
