@@ -1,7 +1,7 @@
 from django.contrib.auth.views import LoginView, LogoutView
 from django.urls import include, path
 
-from dashboard.views import access, clusters, files, findings, uploads
+from dashboard.views import access, catalog, clusters, files, findings, uploads
 
 cluster_pages = [
     path("", clusters.overview, name="overview"),
@@ -14,6 +14,7 @@ cluster_pages = [
 upload_pages = [
     path("", uploads.receipt, name="receipt"),
     path("again/", uploads.again, name="read-again"),
+    path("release/", uploads.release, name="release-upload"),
     path("delete/", uploads.delete, name="delete-upload"),
     path("files/<int:number>/", files.viewer, name="file"),
 ]
@@ -25,6 +26,11 @@ urlpatterns = [
     path("sign-in/<str:secret>/", access.sign_in_by_link, name="sign-in-link"),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
     path("clusters/<int:cluster_id>/", include(cluster_pages)),
+    path("examples/", uploads.examples, name="load-examples"),
+    path("patterns/", catalog.pattern_list, name="patterns"),
+    path("patterns/rerun", catalog.rerun, name="rerun"),
+    path("patterns/schema.json", catalog.schema, name="pattern-schema"),
+    path("patterns/<slug:pattern_id>/", catalog.pattern_detail, name="pattern"),
     path("uploads/", uploads.create, name="upload"),
     path("uploads/<uuid:upload_id>/", include(upload_pages)),
 ]

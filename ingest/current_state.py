@@ -1,6 +1,6 @@
 """Decides which upload has the latest word on each API object."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 
 from django.db.models import Max
@@ -12,41 +12,47 @@ _IDS_PER_UPDATE = 900
 
 
 def mark_current(cluster: models.Cluster, uploads: Sequence[models.Upload]) -> None:
-    newest_first = sorted(uploads, key=lambda upload: (_as_of(upload), upload.created), reverse=True)
+    newest_first = by_age(uploads)
     for model in state_models():
         rows = model._default_manager.filter(upload__cluster=cluster)
         if len(uploads) == 1:
             rows.exclude(upload=uploads[0]).update(is_current=False)
             rows.filter(upload=uploads[0], is_current=False).update(is_current=True)
             continue
-        wanted = set(_latest_events(uploads) if model is models.Event else _latest_objects(model, newest_first))
+        wanted = current_ids(model, newest_first)
         present = set(rows.filter(is_current=True).values_list("pk", flat=True))
         for is_current, ids in ((True, sorted(wanted - present)), (False, sorted(present - wanted))):
             for start in range(0, len(ids), _IDS_PER_UPDATE):
                 model._default_manager.filter(pk__in=ids[start : start + _IDS_PER_UPDATE]).update(is_current=is_current)
 
 
-def _as_of(upload: models.Upload) -> datetime:
-    """Loose files state no capture time, so they are as new as the latest thing in them."""
-    return upload.captured_at or upload.coverage.aggregate(end=Max("end"))["end"] or upload.created
+def by_age(uploads: Sequence[models.Upload]) -> list[models.Upload]:
+    """Newest first. Loose files state no capture time, so they are as new as the latest thing in them."""
+
+    def as_of(upload: models.Upload) -> datetime:
+        return upload.captured_at or upload.coverage.aggregate(end=Max("end"))["end"] or upload.created
+
+    return sorted(uploads, key=lambda upload: (as_of(upload), upload.created), reverse=True)
 
 
-def _latest_events(uploads: Sequence[models.Upload]) -> Iterator[int]:
-    """Events expire from a cluster but stay in its history. Of two copies, the higher count is the later."""
-    rows = models.Event.objects.filter(upload__in=uploads).order_by("count", "-id").values_list("key", "pk")
-    return iter(dict(rows).values())
-
-
-def _latest_objects(model: type[models.ObjectState], newest_first: Sequence[models.Upload]) -> Iterator[int]:
-    """A bundle lists a namespace's objects in full, so one that it lacks is gone. A loose file may hold just a few."""
+def current_ids(model: type[models.ObjectState], newest_first: Sequence[models.Upload]) -> set[int]:
+    if model is models.Event:
+        # Of two copies of an event, the one with the higher count is the later.
+        events = models.Event.objects.filter(upload__in=newest_first).order_by("count", "-pk")
+        return set(dict(events.values_list("key", "pk")).values())
+    ids: set[int] = set()
     seen: set[str] = set()
     listed: set[str] = set()
     for upload in newest_first:
         rows = dict(model._default_manager.filter(upload=upload).values_list("key", "pk"))
-        yield from (row_id for key, row_id in rows.items() if key not in seen and _scope(key) not in listed)
+        ids.update(row_id for key, row_id in rows.items() if key not in seen and _scope(key) not in listed)
         seen.update(rows)
-        if upload.captured_at:
+        if rows and model.superseded == "always":
+            break
+        # A bundle lists a namespace's objects in full, so one that it lacks is gone. A loose file may hold just a few.
+        if upload.captured_at and model.superseded == "bundle":
             listed.update(map(_scope, rows))
+    return ids
 
 
 def _scope(key: str) -> str:

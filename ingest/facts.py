@@ -55,6 +55,7 @@ class Pod(Fact, frozen=True, kw_only=True):
     namespace: str
     name: str
     node: str
+    host_ip: str
     phase: str
     created: datetime | None
 
@@ -118,6 +119,40 @@ class Installer(Fact, frozen=True, kw_only=True):
     started: datetime | None
     finished: datetime | None
     message: str
+
+
+class Identity(Fact, frozen=True, kw_only=True):
+    """An allocated Cilium identity. `labels` are sorted, and joined by semicolons."""
+
+    number: int
+    labels: str
+    namespace: str
+
+
+class IdentityClaim(Fact, frozen=True, kw_only=True):
+    """A value key in the kvstore: one node's word that it still uses an identity."""
+
+    number: int
+    labels: str
+    namespace: str
+    node_ip: str
+
+
+class Endpoint(Fact, frozen=True, kw_only=True):
+    """A CiliumEndpoint."""
+
+    namespace: str
+    name: str
+    identity: int
+    node_ip: str
+
+
+class IdentitySample(Fact, frozen=True, kw_only=True):
+    """One point of a metric that counts identities."""
+
+    series: str
+    time: datetime | None
+    count: int
 
 
 CRASH_LOOP = "CrashLoopBackOff"

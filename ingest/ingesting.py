@@ -65,10 +65,28 @@ def _store(upload: Upload, capture: Capture, summary: Report, lease: Lease) -> N
         with lease.fence():
             Cluster.objects.filter(pk=upload.cluster_id).update(evidence_version=F("evidence_version") + 1)
             replace_rows(upload, capture)
+            uid = next(iter(capture.cluster_uids), "")
+            question = _question(upload, uid)
             Upload.objects.filter(pk=upload.pk).update(
-                summary=summary, captured_at=capture.captured_at, included=not capture.is_empty, **files
+                summary=summary,
+                captured_at=capture.captured_at,
+                cluster_uid=uid,
+                question=question,
+                included=not (capture.is_empty or question),
+                **files,
             )
         obsolete = [str(getattr(upload, field)) for field in files]
     finally:
         for name in filter(None, obsolete):
             default_storage.delete(name)
+
+
+def _question(upload: Upload, uid: str) -> str:
+    """Evidence of two clusters would join into confident nonsense, so a bundle from another one is held."""
+    known = set(upload.cluster.uploads.filter(included=True).values_list("cluster_uid", flat=True)) - {""}
+    if not uid or not known or uid in known:
+        return ""
+    return (
+        f"Its cluster ID is {uid}, but the evidence of {upload.cluster.name} has {', '.join(sorted(known))}. "
+        "It is held out of the findings. Is it from another cluster?"
+    )

@@ -13,15 +13,15 @@ from ingest import models
 from ingest.analysis.audit_table import audit_requests
 from ingest.analysis.capture import split_file_id
 from ingest.analysis.catalog import load_patterns
-from ingest.analysis.matching import find, gather
+from ingest.analysis.matching import MATCHED_FACTS, Material, find, gather
 from ingest.analysis.report import versions
 from ingest.changes import announce
-from ingest.current_state import mark_current
+from ingest.current_state import by_age, current_ids, mark_current
 from ingest.finding_rows import save_findings
 from ingest.jobs import Lease
 from ingest.parsers.crashes import CRASH
 from ingest.parsers.lines.webhooks import FAILURE
-from ingest.rows import cited_by, insert, load_coverage, load_signals
+from ingest.rows import cited_by, insert, load_coverage, load_facts, load_signals
 from ingest.storage import local_path, open_texts
 from patterns.findings import Finding
 from patterns.signals import ORIGIN_FIELDS, Citation, Evidence
@@ -65,7 +65,14 @@ def _match(cluster: models.Cluster, uploads: Sequence[models.Upload]) -> _Result
         upload_id, number = split_file_id(file_id)
         return paths_in(upload_id)[number]
 
-    evidence = gather(load_signals(uploads, path_of), load_coverage(uploads), audit_files, patterns, path_of).evidence
+    newest_first = by_age(uploads)
+    facts = [
+        located
+        for kind in MATCHED_FACTS
+        for located in load_facts(kind, uploads, current_ids(getattr(models, kind.__name__), newest_first))
+    ]
+    material = Material(load_signals(uploads, path_of), load_coverage(uploads), facts, audit_files, path_of)
+    evidence = gather(material, patterns).evidence
     with open_texts() as texts:
         findings = find(evidence, patterns, texts.by_id)
     tables: dict[type[Model], list[Model]] = {

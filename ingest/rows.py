@@ -1,7 +1,7 @@
 """Converts between the plain records of the analysis and their database rows."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from typing import Any, TypeVar
 
 from django.apps import apps
@@ -63,6 +63,17 @@ def load_coverage(uploads: Iterable[models.Upload]) -> list[Coverage]:
         )
         for upload in uploads
         for row in upload.coverage.order_by("id")
+    ]
+
+
+def load_facts(kind: type[Fact], uploads: Iterable[models.Upload], ids: Container[int]) -> list[tuple[str, Fact]]:
+    """Return the facts that have these row IDs, each with the ID of its upload."""
+    rows = apps.get_model("ingest", kind.__name__).objects.filter(upload__in=uploads).order_by("pk")
+    names = kind.__struct_fields__
+    return [
+        (str(upload_id), kind(**dict(zip(names, values, strict=True))))
+        for row_id, upload_id, *values in rows.values_list("pk", "upload_id", *names)
+        if row_id in ids
     ]
 
 

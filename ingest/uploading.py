@@ -68,6 +68,27 @@ def delete_upload(upload: Upload) -> None:
     transaction.on_commit(lambda: delete_folder(folder))
 
 
+@transaction.atomic
+def release_held(upload: Upload, cluster_name: str) -> None:
+    """Answer a held upload's question: mix it into the cluster of this name, which may be its own or a new one."""
+    cluster, _ = Cluster.objects.get_or_create(name=clean_cluster_name(cluster_name))
+    held = Upload.objects.filter(pk=upload.pk, state=State.DONE).exclude(question="")
+    if not held.update(cluster=cluster, question="", included=True):
+        raise ValidationError("This upload is not held.")
+    upload.jobs.update(cluster=cluster)
+    announce(upload.cluster_id, "evidence")
+    evidence_changed(cluster)
+    upload.refresh_from_db()
+
+
+def read_all_again(cluster: Cluster | None = None) -> int:
+    """Queue the stored uploads, since a new pattern may look for lines that were passed over. Return how many."""
+    uploads = list((cluster.uploads if cluster else Upload.objects).filter(state=State.DONE))
+    for upload in uploads:
+        read_again(upload)
+    return len(uploads)
+
+
 def evidence_changed(cluster: Cluster) -> None:
     Cluster.objects.filter(pk=cluster.pk).update(evidence_version=F("evidence_version") + 1)
     jobs.enqueue(Job.Kind.MATCH, cluster)
@@ -80,4 +101,6 @@ def report_of(upload: Upload) -> Report | None:
         return None
     findings = [finding.detail for finding in upload.findings.filter(withdrawn=False)]
     problems = [Problem(row.file, row.line, row.message, row.file_number) for row in upload.problems.all()]
+    if upload.question:
+        problems.append(Problem(upload.name, None, upload.question, 0))
     return build_report(upload.summary, findings, problems)

@@ -1,6 +1,6 @@
 """Answers one clause: the signal is there, it is not there, or we could not have seen it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from fnmatch import fnmatchcase
@@ -10,7 +10,7 @@ from patterns.fields import passes
 from patterns.intervals import Intervals
 from patterns.joins import Join, Joined, window_around
 from patterns.schema import Clause, Share, as_list, duration
-from patterns.signals import Coverage, Evidence, Origin, Signal, in_time_order, time_span, total
+from patterns.signals import ORIGIN_FIELDS, Coverage, Evidence, Origin, Signal, Value, in_time_order, time_span, total
 
 Status = Literal["met", "contradicted", "not_collected"]
 
@@ -46,10 +46,12 @@ def candidates(clause: Clause, evidence: Evidence) -> list[Signal]:
     )
 
 
+def amount(clause: Clause, signals: Sequence[Signal]) -> int:
+    return len({signal.get(clause.distinct) for signal in signals} - {""}) if clause.distinct else total(signals)
+
+
 def enough(clause: Clause, signals: Sequence[Signal]) -> bool:
-    if clause.distinct:
-        return len({signal.get(clause.distinct) for signal in signals} - {""}) >= clause.at_least
-    return total(signals) >= clause.at_least
+    return amount(clause, signals) >= clause.at_least
 
 
 class Question:
@@ -61,12 +63,12 @@ class Question:
         self._coverage = [
             span for span in evidence.coverage if any(fnmatchcase(span.source, source) for source in clause.sources)
         ]
-        self._intervals: dict[Origin, Intervals] = {}
+        self._by_origin: dict[Origin, tuple[list[Coverage], Intervals]] = {}
 
-    def ask(self, parents: Sequence[Signal]) -> Answer:
+    def ask(self, parents: Sequence[Signal], allowed: Mapping[str, set[Value]]) -> Answer:
         if not parents:
             return Answer(self.clause, None)
-        joined = self._join.apply(parents)
+        joined = self._join.apply(parents, allowed)
         span = time_span(parents)
         if self.clause.absent:
             return self._absence(joined, span)
@@ -89,7 +91,7 @@ class Question:
         showing = {signal.origin.node for signal in signals} - {""}
         seen = showing | {
             coverage.origin.node
-            for coverage in self._relevant(parents[0].origin)
+            for coverage in self._coverage_for(_place(parents[0]))[0]
             if coverage.origin.node and (window is None or _reaches(coverage, *window))
         }
         if len(seen) < 2 or not showing:
@@ -98,24 +100,28 @@ class Question:
 
     def _looked(self, parent: Signal, span: tuple[datetime | None, datetime | None]) -> bool:
         within, covered = self.clause.within, self.clause.covered
+        spans, intervals = self._coverage_for(_place(parent))
         if within is None or covered == "any":
-            return bool(self._relevant(parent.origin))
+            return bool(spans)
         if not (window := window_around(parent, within, span)):
-            return False
+            # With no clock, a file vouches for nothing but the moment of its own line.
+            return covered == "0s" and any(coverage.file_id == parent.citation.file_id for coverage in spans)
         start, end = window
+        if covered == "part":
+            return intervals.overlaps(start, end)
         if covered != "window":
             # The window's shorter side is only slack, which a log that ends in the crash could never cover.
             before, after, needed = duration(within.before), duration(within.after), duration(covered)
             start += before - min(before, needed) if before >= after else before
             end -= after - min(after, needed) if after >= before else after
-        if parent.origin not in self._intervals:
-            spans = self._relevant(parent.origin)
-            ranges = ((coverage.start, coverage.end) for coverage in spans if coverage.start and coverage.end)
-            self._intervals[parent.origin] = Intervals(ranges, _ROTATION_GAP)
-        return self._intervals[parent.origin].covers(start, end)
+        return intervals.covers(start, end)
 
-    def _relevant(self, origin: Origin) -> list[Coverage]:
-        return [coverage for coverage in self._coverage if self._speaks_for(coverage, origin)]
+    def _coverage_for(self, origin: Origin) -> tuple[list[Coverage], Intervals]:
+        if origin not in self._by_origin:
+            spans = [coverage for coverage in self._coverage if self._speaks_for(coverage, origin)]
+            ranges = ((coverage.start, coverage.end) for coverage in spans if coverage.start and coverage.end)
+            self._by_origin[origin] = spans, Intervals(ranges, _ROTATION_GAP)
+        return self._by_origin[origin]
 
     def _speaks_for(self, coverage: Coverage, origin: Origin) -> bool:
         theirs = coverage.origin
@@ -125,6 +131,11 @@ class Question:
         # Some server's log proves nothing about this one, so absence is never assumed across unnamed logs.
         unnamed = "node" in self.clause.same and not (theirs.node and origin.node)
         return not (unnamed and theirs.stream) or theirs.stream == origin.stream
+
+
+def _place(signal: Signal) -> Origin:
+    """Where the thing happened. A field can say that this is not where it was logged."""
+    return Origin(**{name: str(signal.get(name)) for name in ORIGIN_FIELDS}, stream=signal.origin.stream)
 
 
 def _reaches(coverage: Coverage, start: datetime, end: datetime) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 
 from patterns.account import write_up
-from patterns.clauses import Answer, Question, candidates, enough
+from patterns.clauses import Answer, Question, amount, candidates, enough
 from patterns.findings import OUTCOMES, Finding
 from patterns.releases import advise
 from patterns.schema import Outcome, Pattern, duration
@@ -24,8 +24,13 @@ def _match_pattern(pattern: Pattern, evidence: Evidence) -> Iterator[Finding]:
     questions = [Question(clause, evidence) for clause in others] if episodes else []
     for episode in episodes:
         answers = _answer(Answer(symptom, True, episode), questions)
-        release = advise(pattern.releases, answers[0].signals[0], evidence)
         verdict, deciding = _weigh(answers)
+        is_alone = verdict == "possible" and any(
+            item.clause.role == "required" and item.holds is None for item in answers
+        )
+        if is_alone and amount(symptom, answers[0].signals) < symptom.at_least_alone:
+            continue
+        release = advise(pattern.releases, answers[0].signals[0], evidence)
         if release and release.status == "fixed" and verdict in ("confirmed", "likely"):
             verdict, deciding = "possible", None
         yield write_up(pattern, answers, verdict, deciding, release)
@@ -53,7 +58,11 @@ def _answer(symptom: Answer, questions: Sequence[Question]) -> list[Answer]:
     answers = {symptom.clause.id: symptom}
     for question in questions:
         parent = answers[question.clause.join or symptom.clause.id]
-        answer = answers[question.clause.id] = question.ask(parent.signals if parent.found else [])
+        allowed = {
+            name: {signal.get(name) for signal in answers[other].signals} or {""}
+            for name, other in question.clause.same_as.items()
+        }
+        answer = answers[question.clause.id] = question.ask(parent.signals if parent.found else [], allowed)
         if question.clause.narrows and answer.kept:
             parent.signals = answer.kept
     # Narrowing can leave too little of the symptom: one stray signal that fits is no episode.

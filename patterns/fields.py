@@ -34,6 +34,8 @@ def _holds(value: Scalar, test: Test) -> bool:
         return False
     if test.matches is not None and not compile_expression(test.matches).search(str(value)):
         return False
+    if test.does_not_match is not None and compile_expression(test.does_not_match).search(str(value)):
+        return False
     if test.at_least is None and test.at_most is None:
         return True
     try:

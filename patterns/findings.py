@@ -74,5 +74,5 @@ class Finding(Struct, frozen=True, kw_only=True):
     @property
     def account(self) -> list[Claim]:
         """What was seen to happen, in time order."""
-        seen = [claim for claim in self.claims if claim.evidence and claim.status == "met"]
+        seen = [claim for claim in self.claims if claim.evidence and claim.status == "met" and claim.part != "check"]
         return sorted(seen, key=lambda claim: claim.start.timestamp() if claim.start else float("inf"))

@@ -1,7 +1,8 @@
 """Pairs one clause's candidate signals with an earlier clause's, by shared keys and by time."""
 
+import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -39,7 +40,8 @@ class Join:
                 streams[span.origin.stream].append((span.start, span.end))
         self._streams = {stream: Intervals(ranges) for stream, ranges in streams.items()}
 
-    def apply(self, parents: Sequence[Signal]) -> Joined:
+    def apply(self, parents: Sequence[Signal], allowed: Mapping[str, set[Value]]) -> Joined:
+        """`allowed` limits fields to the values that other clauses found. An unknown value passes."""
         groups: dict[tuple[tuple[Value, ...], tuple[Value, ...], Origin], list[Signal]] = defaultdict(list)
         for parent in parents:
             groups[self._key(parent), tuple(map(parent.get, self._origin_keys)), parent.origin].append(parent)
@@ -49,16 +51,24 @@ class Join:
         node_assumed = False
         for (key, _, _), group in groups.items():
             alike = [signal for signal in self._candidates.get(key, ()) if self._same_origin(group[0], signal)]
+            for name, values in allowed.items():
+                alike = [signal for signal in alike if "" in values or signal.get(name) in (*values, "")]
             near, matched = self._near_in_time(group, alike, span)
             partners.update((id(signal), signal) for signal in near)
             paired.update(map(id, matched))
             node_assumed |= any(self._assumes_node(group[0], signal) for signal in near)
         return Joined(
-            partners=in_time_order(partners.values()),
+            partners=self._latest(in_time_order(partners.values())),
             paired=[parent for parent in parents if id(parent) in paired],
             unpaired=[parent for parent in parents if id(parent) not in paired],
             node_assumed=node_assumed,
         )
+
+    def _latest(self, partners: list[Signal]) -> list[Signal]:
+        _, end = time_span(partners)
+        if not (self._clause.latest and end):
+            return partners
+        return [signal for signal in partners if signal.end and end - signal.end <= duration(self._clause.latest)]
 
     def _key(self, signal: Signal) -> tuple[Value, ...]:
         return tuple(map(signal.get, self._exact_keys))
@@ -90,7 +100,11 @@ class Join:
         skew = timedelta() if "node" in self._origin_keys else CLOCK_SKEW
         windows = [window_around(parent, within, span, skew) for parent in parents]
         ranges = [(signal.time, signal.end) if signal.time and signal.end else None for signal in candidates]
-        return _touching(candidates, ranges, parents, windows), _touching(parents, windows, candidates, ranges)
+        before, after = duration(within.before), duration(within.after)
+        return (
+            _touching(candidates, ranges, _Neighbours(parents, windows, before >= after, after >= before)),
+            _touching(parents, windows, _Neighbours(candidates, ranges, after >= before, before >= after)),
+        )
 
 
 def window_around(
@@ -102,14 +116,25 @@ def window_around(
     return start - duration(within.before) - skew, end + duration(within.after) + skew
 
 
-def _touching(
-    signals: list[Signal], ranges: list[Range | None], others: list[Signal], other_ranges: list[Range | None]
-) -> list[Signal]:
-    """Keep the signals whose range meets another's. With no clock, sharing a file is the only sign of nearness."""
-    intervals = Intervals(filter(None, other_ranges))
-    undated_files = {other.citation.file_id for other in others if other.time is None}
-    return [
-        signal
-        for signal, own in zip(signals, ranges, strict=True)
-        if (intervals.overlaps(*own) if own else signal.citation.file_id in undated_files)
-    ]
+class _Neighbours:
+    """One side of a join. With no clock, sharing a file and the order of its lines are the only signs of nearness."""
+
+    def __init__(self, signals: list[Signal], ranges: list[Range | None], reach_up: bool, reach_down: bool) -> None:
+        self._intervals = Intervals(filter(None, ranges))
+        self._lines: dict[str, tuple[float, float]] = {}
+        for citation in (signal.citation for signal in signals if signal.time is None):
+            first, last = self._lines.get(citation.file_id, (citation.line, citation.line))
+            self._lines[citation.file_id] = (
+                -math.inf if reach_up else min(first, citation.line),
+                math.inf if reach_down else max(last, citation.line),
+            )
+
+    def reach(self, signal: Signal, own: Range | None) -> bool:
+        if own:
+            return self._intervals.overlaps(*own)
+        first, last = self._lines.get(signal.citation.file_id, (1, 0))
+        return first <= signal.citation.line <= last
+
+
+def _touching(signals: list[Signal], ranges: list[Range | None], others: _Neighbours) -> list[Signal]:
+    return [signal for signal, own in zip(signals, ranges, strict=True) if others.reach(signal, own)]

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from pathlib import Path
+from typing import Any
 
 import msgspec
 import ryaml
@@ -40,6 +41,10 @@ def read_pattern(text: str) -> Pattern:
         raise PatternError(f"not valid YAML: {error}") from error
     except msgspec.ValidationError as error:
         raise PatternError(str(error).replace("`$.", "`")) from error
+
+
+def json_schema() -> dict[str, Any]:
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **msgspec.json.schema(Pattern)}
 
 
 def pattern_files(folder: Path) -> list[Path]:

@@ -12,13 +12,14 @@ from patterns.wording import clauses_named_in
 Name = Annotated[str, Meta(pattern=r"^[a-z][a-z0-9_]*$")]
 Kind = Annotated[str, Meta(pattern=r"^[a-z][a-z0-9_]*(\.[a-z][a-z0-9_]*)*$", description="A kind of signal.")]
 Duration = Annotated[str, Meta(pattern=r"^\d{1,5}(ms|s|m|h|d)$", description="Such as 500ms, 30s, 2m, 1h or 7d.")]
+Offset = Annotated[str, Meta(pattern=r"^-?\d{1,5}(ms|s|m|h|d)$", description="A duration, which may be negative.")]
 Needle = Annotated[str, Meta(min_length=4, pattern=r"^[^\n]+$")]
 Scalar = str | int | float
 
 Verdict = Literal["confirmed", "likely", "possible"]
 Outcome = Literal["confirmed", "likely", "possible", "ruled_out"]
 Role = Literal["required", "confirming", "supporting", "refuting"]
-Part = Literal["cause", "failure", "consequence", "context"]
+Part = Literal["cause", "failure", "consequence", "context", "check"]
 AuditColumn = Literal[
     "user", "agent", "source_ip", "verb", "api_group", "resource", "subresource", "namespace", "name", "code", "message"
 ]
@@ -44,13 +45,14 @@ class FieldTest(Section, frozen=True, kw_only=True):
     """Tests of one field, all of which must hold. A list field passes when one element does."""
 
     matches: str | None = None
+    does_not_match: str | None = None
     is_not: list[Scalar] = []
     at_least: float | None = None
     at_most: float | None = None
 
     def __post_init__(self) -> None:
-        if self.matches is not None:
-            compile_expression(self.matches)
+        for source in filter(None, (self.matches, self.does_not_match)):
+            compile_expression(source)
 
 
 Test = Scalar | list[Scalar] | FieldTest
@@ -62,6 +64,7 @@ class LogSignal(Section, frozen=True, kw_only=True):
     kind: Kind
     literal: Needle | Annotated[list[Needle], Meta(min_length=1)]
     regex: str = ""
+    level: Literal["info", "warning", "error", "fatal"] | None = None
     fields: dict[Name, Scalar] = {}
 
     def __post_init__(self) -> None:
@@ -106,9 +109,13 @@ class Signals(Section, frozen=True, kw_only=True):
 class Window(Section, frozen=True, kw_only=True):
     """How long before and after the joined clause's signals (each one, the first, or their whole span) to look."""
 
-    before: Duration = "0s"
-    after: Duration = "0s"
+    before: Offset = "0s"
+    after: Offset = "0s"
     around: Literal["each", "first", "all"] = "each"
+
+    def __post_init__(self) -> None:
+        if duration(self.before) + duration(self.after) < timedelta():
+            raise ValueError("the window ends before it begins")
 
 
 class Share(Section, frozen=True, kw_only=True):
@@ -136,14 +143,17 @@ class Clause(Section, frozen=True, kw_only=True):
     where: dict[Name, Test] = {}
     join: Name | None = None
     same: list[Name] = []
+    same_as: dict[Name, Name] = {}
     within: Window | None = None
+    latest: Duration | None = None
     at_least: Annotated[int, Meta(ge=1)] = 1
+    at_least_alone: Annotated[int, Meta(ge=1)] = 1
     distinct: Name | None = None
     share: Share | None = None
     absent: bool = False
     narrow: bool | None = None
     sources: list[str] = []
-    covered: Annotated[str, Meta(pattern=r"^(window|any|\d{1,5}(ms|s|m|h|d))$")] = "window"
+    covered: Annotated[str, Meta(pattern=r"^(window|part|any|\d{1,5}(ms|s|m|h|d))$")] = "window"
     if_contradicted: Literal["likely", "possible", "ruled_out"] = "possible"
     found: str
     not_found: str = ""
@@ -241,8 +251,9 @@ class Pattern(Section, frozen=True, kw_only=True):
         for index, clause in enumerate(self.clauses):
             if clause.id in earlier:
                 raise ValueError(f"`clauses[{index}].id`: `{clause.id}` is used twice")
-            if clause.join and clause.join not in earlier:
-                raise ValueError(f"`clauses[{index}].join`: `{clause.join}` is not an earlier clause")
+            for option, other in (("join", clause.join), *(("same_as", name) for name in clause.same_as.values())):
+                if other and other not in earlier:
+                    raise ValueError(f"`clauses[{index}].{option}`: `{other}` is not an earlier clause")
             earlier.add(clause.id)
         for place, text in self._templates():
             if unknown := clauses_named_in(text) - earlier:

@@ -41,6 +41,8 @@ def command(template: str, matches: Matches) -> str:
 
 def spoken_duration(span: timedelta) -> str:
     seconds = abs(span.total_seconds())
+    if seconds < 0.001:
+        return "under 1 ms"
     if seconds < 1:
         return f"{seconds * 1000:.0f} ms"
     if seconds < 10:

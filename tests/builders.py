@@ -8,9 +8,9 @@ from pathlib import Path
 
 import ryaml
 
-DATA = Path(__file__).parent / "data"
-RECORDED_CRASH = DATA / "audit-crash.tar.xz"
-STAGED_MUST_GATHER = DATA / "cert-race.tar.gz"
+SAMPLES = Path(__file__).parents[1] / "ingest/samples"
+RECORDED_CRASH = SAMPLES / "audit-crash.tar.xz"
+STAGED_MUST_GATHER = SAMPLES / "cert-race.tar.gz"
 
 AUDIT_STACK = """\
 fatal error: concurrent map iteration and map write

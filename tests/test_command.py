@@ -27,7 +27,7 @@ def test_the_recorded_crash_is_named_with_its_release_and_remedy():
         "Now: ",
     ):
         assert words in result.stdout
-    assert "Pods: not collected" in result.stdout
+    assert "Not collected: Degraded operators; Pods" in result.stdout
 
 
 @pytest.mark.parametrize(("threshold", "code"), [("confirmed", 0), ("likely", 1), ("possible", 1)])

@@ -9,7 +9,7 @@ from ninja.errors import HttpError
 
 from dashboard.api.auth import caller
 from ingest.models import Upload
-from ingest.uploading import delete_upload, receive, report_of
+from ingest.uploading import delete_upload, read_again, receive, release_held, report_of
 
 router = Router(tags=["uploads"])
 
@@ -26,6 +26,7 @@ class UploadStatus(Schema):
     state: Literal["queued", "running", "done", "failed"]
     percent: int
     error: str
+    question: str
     report: dict[str, Any] | None
 
     @staticmethod
@@ -57,3 +58,17 @@ def remove_upload(request: HttpRequest, upload_id: UUID) -> Status[None]:
     """Delete an upload, its files and its facts. One that is being read is stopped."""
     delete_upload(get_object_or_404(Upload, pk=upload_id))
     return Status(204, None)
+
+
+@router.post("/uploads/{upload_id}/read-again", response={202: Accepted})
+def reread_upload(request: HttpRequest, upload_id: UUID) -> Status[Upload]:
+    """Read the stored files again, with the present parsers and patterns."""
+    read_again(upload := get_object_or_404(Upload, pk=upload_id))
+    return Status(202, upload)
+
+
+@router.post("/uploads/{upload_id}/release", response={202: Accepted})
+def release_upload(request: HttpRequest, upload_id: UUID, cluster: str) -> Status[Upload]:
+    """Answer a held upload's `question` by naming the cluster that it belongs to."""
+    release_held(upload := get_object_or_404(Upload, pk=upload_id), cluster)
+    return Status(202, upload)

@@ -25,6 +25,7 @@ STATES = {
 class FleetRow:
     id: int
     name: str
+    example: str
     versions: dict[str, str]
     last_upload: datetime | None
     pending: int
@@ -57,7 +58,13 @@ def fleet_rows() -> list[FleetRow]:
     )
     rows = {
         item.pk: FleetRow(
-            item.pk, item.name, item.versions, item.last_upload, item.pending, "quiet" if item.read else "unknown"
+            item.pk,
+            item.name,
+            item.example,
+            item.versions,
+            item.last_upload,
+            item.pending,
+            "quiet" if item.read else "unknown",
         )
         for item in clusters
     }

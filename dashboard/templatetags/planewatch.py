@@ -38,6 +38,11 @@ def releases(versions: Mapping[str, str]) -> list[tuple[str, str]]:
 
 
 @register.filter
+def product_name(product: str) -> str:
+    return PRODUCT_NAMES.get(product, product)
+
+
+@register.filter
 def basename(path: str) -> str:
     return path.rpartition("/")[2]
 

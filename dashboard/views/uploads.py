@@ -3,6 +3,7 @@
 from uuid import UUID
 
 from django.contrib import messages
+from django.core.exceptions import ValidationError
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -11,8 +12,9 @@ from django.views.decorators.http import require_POST
 
 from dashboard.forms import UploadForm
 from dashboard.tables import table
+from ingest.demo import load_examples
 from ingest.models import Cluster, Upload
-from ingest.uploading import delete_upload, read_again, receive
+from ingest.uploading import delete_upload, read_again, receive, release_held
 
 
 @require_POST
@@ -85,3 +87,19 @@ def delete(request: HttpRequest, upload_id: UUID) -> HttpResponse:
     delete_upload(upload)
     messages.success(request, f"{upload.name} was deleted.")
     return redirect("uploads", upload.cluster_id)
+
+
+@require_POST
+def release(request: HttpRequest, upload_id: UUID) -> HttpResponse:
+    upload = get_object_or_404(Upload, pk=upload_id)
+    try:
+        release_held(upload, request.POST.get("cluster", ""))
+    except ValidationError as error:
+        messages.error(request, " ".join(error.messages))
+    return redirect("overview", upload.cluster_id)
+
+
+@require_POST
+def examples(request: HttpRequest) -> HttpResponse:
+    load_examples()
+    return redirect("fleet")

@@ -53,21 +53,17 @@ BUILT_IN = (
 )
 
 
-def audit_signals(
-    database: "DuckDBPyConnection", patterns: Sequence[Pattern], path_of: Callable[[str], str]
-) -> Iterator[Signal]:
-    declared = [_from_rule(rule) for pattern in patterns for rule in pattern.signals.audit]
-    for query in (*BUILT_IN, *declared):
-        yield from _run(database, query, path_of)
+def audit_queries(patterns: Sequence[Pattern]) -> list[AuditQuery]:
+    return [*BUILT_IN, *(_from_rule(rule) for pattern in patterns for rule in pattern.signals.audit)]
 
 
-def _run(database: "DuckDBPyConnection", query: AuditQuery, path_of: Callable[[str], str]) -> Iterator[Signal]:
+def run_query(database: "DuckDBPyConnection", query: AuditQuery, path_of: Callable[[str], str]) -> Iterator[Signal]:
     values = "".join(f", {expression}" for expression in query.fields.values())
     rows = database.execute(
         f"""
         SELECT min(received), max(completed), count(*), min((received, file_id, line)), server, node {values}
         FROM {query.source} WHERE {query.where}
-        GROUP BY server, node, {query.bucket}::TEXT {"".join(f", {7 + index}" for index in range(len(query.fields)))}
+        GROUP BY server, node, ({query.bucket})::TEXT {"".join(f", {7 + index}" for index in range(len(query.fields)))}
         ORDER BY ALL
         """,
         list(query.parameters),
@@ -108,6 +104,8 @@ def _conditions(column: str, test: Test) -> Iterator[tuple[str, object]]:
         return
     if test.matches is not None:
         yield f"regexp_matches({text}, ?)", test.matches
+    if test.does_not_match is not None:
+        yield f"NOT regexp_matches({text}, ?)", test.does_not_match
     if test.is_not:
         yield f"NOT list_contains(?::TEXT[], {text})", [str(value) for value in test.is_not]
     if test.at_least is not None:

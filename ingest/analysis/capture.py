@@ -17,8 +17,9 @@ FactT = TypeVar("FactT", bound=Fact)
 FileStatus = Literal["read", "skipped", "failed"]
 
 ACCEPTED = (
-    "Planewatch reads must-gather bundles, Kubernetes audit logs, component logs and journals, and pods, events, "
-    "nodes and cluster operators as YAML or JSON: loose, in folders, or packed as tar, gzip, xz or zip."
+    "Planewatch reads must-gather bundles, Cilium sysdumps, Kubernetes audit logs, component logs and journals, "
+    "and pods, events, nodes and cluster operators as YAML or JSON: loose, in folders, or packed as tar, "
+    "gzip, xz or zip."
 )
 
 

@@ -2,10 +2,13 @@
 
 from pathlib import Path
 
+from ingest.analysis import identities, node_access
 from ingest.parsers.files import SIGNAL_KINDS
 from patterns.loading import BUILT_IN_FOLDER, Catalog, load_catalog, pattern_files
+
+BUILT_IN_KINDS = (*SIGNAL_KINDS, *identities.KINDS, *node_access.KINDS)
 
 
 def load_patterns(user_folder: Path | None = None) -> Catalog:
     own = pattern_files(user_folder) if user_folder else []
-    return load_catalog([*pattern_files(BUILT_IN_FOLDER), *own], SIGNAL_KINDS)
+    return load_catalog([*pattern_files(BUILT_IN_FOLDER), *own], BUILT_IN_KINDS)

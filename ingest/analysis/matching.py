@@ -7,15 +7,32 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from ingest.analysis.audit_signals import audit_signals
+from ingest.analysis import identities, node_access
+from ingest.analysis.audit_signals import audit_queries, run_query
 from ingest.analysis.audit_table import audit_requests
 from ingest.analysis.capture import Capture
 from ingest.analysis.merging import merge
 from ingest.analysis.pack import PackedFile
+from ingest.analysis.years import align_years
+from ingest.facts import Fact
 from patterns.engine import match
 from patterns.findings import Finding
 from patterns.schema import Pattern
 from patterns.signals import Citation, Coverage, Evidence, Signal
+
+# The facts that signals are derived from once a cluster's uploads are together.
+MATCHED_FACTS = identities.FACTS
+
+
+@dataclass(frozen=True)
+class Material:
+    """What matching needs from one upload, or from all of a cluster's. Each fact comes with its capture's ID."""
+
+    signals: Sequence[Signal]
+    coverage: Sequence[Coverage]
+    facts: Sequence[tuple[str, Fact]]
+    audit_files: Sequence[Path]
+    path_of: Callable[[str], str]
 
 
 @dataclass(frozen=True)
@@ -24,24 +41,28 @@ class Gathered:
     audit_requests: int
 
 
-def gather(
-    signals: Sequence[Signal],
-    coverage: Sequence[Coverage],
-    audit_files: Sequence[Path],
-    patterns: Sequence[Pattern],
-    path_of: Callable[[str], str],
-) -> Gathered:
+def gather(material: Material, patterns: Sequence[Pattern]) -> Gathered:
+    signals, coverage = align_years(material.signals, material.coverage)
+    path_of = cache(material.path_of)
     requests = 0
-    if audit_files:
-        with audit_requests(audit_files) as database:
-            signals = [*signals, *audit_signals(database, patterns, cache(path_of))]
+    if material.audit_files:
+        with audit_requests(material.audit_files) as database:
+            queries = [*audit_queries(patterns), *node_access.queries(signals)]
+            signals += [signal for query in queries for signal in run_query(database, query, path_of)]
             [(requests,)] = database.execute("SELECT count(*) FROM requests").fetchall()
-    return Gathered(merge(signals, coverage), requests)
+    usage = identities.IdentityUsage(material.facts, path_of)
+    return Gathered(merge([*signals, *usage.signals(signals)], [*coverage, *usage.coverage()]), requests)
 
 
 def gather_capture(capture: Capture, patterns: Sequence[Pattern]) -> Gathered:
-    audit_files = [capture.audit] if capture.audit else []
-    return gather(capture.signals, capture.coverage, audit_files, patterns, lambda file_id: capture.file(file_id).path)
+    material = Material(
+        capture.signals,
+        capture.coverage,
+        [(capture.id, fact) for fact in capture.facts if isinstance(fact, MATCHED_FACTS)],
+        [capture.audit] if capture.audit else [],
+        lambda file_id: capture.file(file_id).path,
+    )
+    return gather(material, patterns)
 
 
 def find(evidence: Evidence, patterns: Sequence[Pattern], text_of: Callable[[str], PackedFile]) -> list[Finding]:

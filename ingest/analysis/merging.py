@@ -7,7 +7,6 @@ from datetime import timedelta
 from msgspec.structs import replace
 
 from ingest.analysis.webhook_calls import count_calls
-from ingest.analysis.years import align_years
 from ingest.parsers.crashes import CRASH
 from ingest.parsers.output import KEY_BYTES
 from patterns.signals import Coverage, Evidence, Origin, Signal, Value
@@ -17,7 +16,6 @@ _SAME_CRASH = timedelta(seconds=5)
 
 
 def merge(signals: Sequence[Signal], coverage: Sequence[Coverage]) -> Evidence:
-    signals, coverage = align_years(signals, coverage)
     named = _node_namer([item.origin for items in (signals, coverage) for item in items])
     streams = _Streams()
     # Of two copies, the one that says more about itself is kept. The sort is stable, so then it is the earlier upload.

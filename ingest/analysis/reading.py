@@ -11,12 +11,12 @@ from ingest.analysis.audit_table import AuditWriter
 from ingest.analysis.capture import Capture, FileRecord, FileStatus, file_id
 from ingest.analysis.pack import PackWriter
 from ingest.analysis.years import align_years
-from ingest.facts import Container, Pod
+from ingest.facts import ClusterVersion, Container, Pod
 from ingest.limits import LimitExceededError, Limits
 from ingest.parsers.files import FileParser
 from ingest.parsers.output import ApiObject, FileOutput, Problem
 from ingest.readers.archives import Entry, Member, Unopened, Walker
-from ingest.readers.layouts import place
+from ingest.readers.layouts import place, sysdump_time
 from ingest.readers.text import Block, looks_binary, read_blocks
 from patterns.schema import Pattern
 from patterns.signals import Origin
@@ -89,6 +89,7 @@ class CaptureReader:
         capture.signals, capture.coverage = align_years(capture.signals, capture.coverage, capture.captured_at)
         self._name_nodes()
         self._describe_files()
+        self._check_cluster_ids()
         self._extend_current_logs()
         return capture
 
@@ -105,7 +106,9 @@ class CaptureReader:
             self._note(Unopened(member.path, BINARY, failed=placement.is_log or member.path.endswith(_TEXT_SUFFIXES)))
             return
         number = len(self._capture.files)
-        output = FileOutput(member.path, number, file_id(self._capture.id, number), placement.origin)
+        output = FileOutput(
+            member.path, number, file_id(self._capture.id, number), placement.origin, sysdump_time(member.path)
+        )
 
         def announce(block: Block) -> Block:
             self._progress(self.walker.bytes_read, member.path)
@@ -147,7 +150,7 @@ class CaptureReader:
         capture.problems += problems
         capture.signals += output.signals
         capture.coverage += output.coverage
-        self._capture_times += output.captured
+        self._capture_times += output.captured or filter(None, [output.written])
         for copy in output.objects:
             if copy.identity not in self._objects or copy.rank > self._objects[copy.identity].rank:
                 self._objects[copy.identity] = copy
@@ -155,11 +158,19 @@ class CaptureReader:
     def _name_nodes(self) -> None:
         """A container's log names its pod, and the pod list names the pod's node."""
         capture = self._capture
-        pods = {key: pod for pod in capture.all(Pod) for key in (("", pod.name), (pod.namespace, pod.name))}
+        known = {
+            (item.namespace, item.name): Origin("", item.node, item.namespace, item.name) for item in capture.all(Pod)
+        }
+        known |= {("", name): origin for (_, name), origin in known.items()}
+        for item in capture.all(Container):
+            known.setdefault(("", f"{item.pod}-{item.name}"), Origin(item.name, item.node, item.namespace, item.pod))
 
         def located(origin: Origin) -> Origin:
-            pod = pods.get((origin.namespace, origin.pod))
-            return replace(origin, node=pod.node or origin.node, namespace=pod.namespace) if pod else origin
+            if not (pod := known.get((origin.namespace, origin.pod))):
+                return origin
+            return replace(
+                pod, component=pod.component or origin.component, node=pod.node or origin.node, stream=origin.stream
+            )
 
         capture.signals = [replace(signal, origin=located(signal.origin)) for signal in capture.signals]
         capture.coverage = [replace(span, origin=located(span.origin)) for span in capture.coverage]
@@ -177,6 +188,13 @@ class CaptureReader:
                 start=min(filter(None, (file.start, span.start)), default=None),
                 end=max(filter(None, (file.end, span.end)), default=None),
             )
+
+    def _check_cluster_ids(self) -> None:
+        capture = self._capture
+        if len(uids := capture.cluster_uids) > 1:
+            version = next(item for item in capture.all(ClusterVersion) if item.cluster_uid == uids[-1])
+            message = f"These files come from different clusters ({', '.join(uids)}), and were read as if from one."
+            capture.problems.append(Problem(capture.files[version.file].path, version.line, message, version.file))
 
     def _extend_current_logs(self) -> None:
         """A running container's silence, from its last line until collection began, is evidence too."""

@@ -7,8 +7,9 @@ from typing import Any
 import msgspec
 
 from ingest.analysis.capture import Capture
+from ingest.analysis.identities import ORPHANED_IDENTITY
 from ingest.analysis.matching import Gathered
-from ingest.facts import CRASH_LOOP, Container, Event, Installer, Node, Operator, Pod
+from ingest.facts import CRASH_LOOP, Container, Endpoint, Event, Identity, Installer, Node, Operator, Pod
 from ingest.parsers.crashes import CRASH
 from ingest.parsers.lines.webhooks import CANCELLED, FAILURE, TIMEOUT
 from ingest.parsers.output import Problem
@@ -44,8 +45,9 @@ def summarise(capture: Capture, gathered: Gathered) -> Report:
             "webhook_other_failures": causes.total() - causes[TIMEOUT] - causes[CANCELLED],
             "webhook_cancelled": causes[CANCELLED],
             "audit_requests": gathered.audit_requests,
-            "identities": 0,
-            "orphaned_identities": 0,
+            "identities": len(capture.all(Identity)),
+            "endpoints": len(capture.all(Endpoint)),
+            "orphaned_identities": total(evidence.signals(ORPHANED_IDENTITY)),
         },
         "collected": sorted({span.source.partition(":")[0] for span in evidence.coverage}),
         "crashes": _crash_groups(evidence.signals(CRASH)),

@@ -1,3 +1,4 @@
+from ingest.models.cilium import Endpoint, Identity, IdentityClaim, IdentitySample
 from ingest.models.derived import AuditRollup, Crash, Finding, WebhookFailure
 from ingest.models.evidence import Coverage, Problem, Signal, SourceFile
 from ingest.models.objects import (
@@ -22,8 +23,12 @@ __all__ = [
     "Container",
     "Coverage",
     "Crash",
+    "Endpoint",
     "Event",
     "Finding",
+    "Identity",
+    "IdentityClaim",
+    "IdentitySample",
     "Installer",
     "Job",
     "Node",

@@ -1,6 +1,6 @@
 """API objects as each upload captured them. `ingest.facts` describes the fields."""
 
-from typing import Self
+from typing import ClassVar, Literal, Self
 
 from django.db import models
 
@@ -12,6 +12,10 @@ class ObjectState(Cited):
     key = models.TextField()
     # Whether this is the cluster's latest word on the object.
     is_current = models.BooleanField(default=False)
+
+    # What a newer upload says by leaving an object out: "bundle", that it is gone if the upload is a whole bundle;
+    # "always", that it is gone; "never", nothing, since these rows are history.
+    superseded: ClassVar[Literal["bundle", "always", "never"]] = "bundle"
 
     class Meta:
         abstract = True
@@ -61,6 +65,7 @@ class Pod(ObjectState):
     namespace = models.TextField()
     name = models.TextField()
     node = models.TextField()
+    host_ip = models.TextField(default="")
     phase = models.TextField()
     created = models.DateTimeField(null=True)
 
@@ -95,6 +100,8 @@ class Event(ObjectState):
     count = models.BigIntegerField()
     first_time = models.DateTimeField(null=True)
     last_time = models.DateTimeField(null=True)
+
+    superseded = "never"
 
     class Meta:
         indexes = [models.Index(fields=["upload", "last_time"])]

@@ -14,13 +14,15 @@ class Cluster(models.Model):
     # Raised whenever open pages should refresh, so that one that was not connected can tell that it missed something.
     page_version = models.IntegerField(default=0)
     versions = models.JSONField(default=dict)
+    # For an example cluster, where its evidence came from: "recorded" or "staged".
+    example = models.CharField(max_length=10, default="")
 
     def __str__(self) -> str:
         return self.name
 
     def unsettled_uploads(self) -> models.QuerySet["Upload"]:
         """The uploads that are still being read, or that need someone's attention."""
-        return self.uploads.exclude(state=State.DONE)
+        return self.uploads.exclude(state=State.DONE, question="")
 
 
 class State(models.TextChoices):
@@ -45,6 +47,9 @@ class Upload(models.Model):
     summary = models.JSONField(null=True)
     # Whether its facts count as the cluster's evidence.
     included = models.BooleanField(default=False)
+    # The ID that the cluster has in this upload. One that differs from the others' holds the upload, with a question.
+    cluster_uid = models.TextField(default="")
+    question = models.TextField(default="")
     captured_at = models.DateTimeField(null=True)
     pack = models.FileField(max_length=200)
     audit = models.FileField(max_length=200)

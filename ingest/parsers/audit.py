@@ -123,7 +123,8 @@ class AuditFile:
             target.api_group, target.resource, target.subresource, target.namespace, target.name, event.request_uri,
             status.code, status.message, denial, webhook_ms, failed_open, self._output.file_id, line,
         ))  # fmt: skip
-        span = self._spans.get(node) or self._spans.setdefault(node, [completed, completed])
+        # An event is written when its stage ends. A watch may have begun long before the file did.
+        span = self._spans.get(node) or self._spans.setdefault(node, [max(received, completed - 1), completed])
         if completed > span[1]:
             span[1] = completed
         elif completed < span[0]:

@@ -23,6 +23,19 @@ def parse_time(text: str) -> datetime | None:
     return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
 
 
+def epoch_time(value: object) -> datetime | None:
+    """Read a count from the epoch in seconds, milliseconds, microseconds or nanoseconds."""
+    try:
+        seconds = float(str(value))
+    except ValueError:
+        return None
+    if not 0 < seconds < 1e20:
+        return None
+    while seconds > 7e9:
+        seconds /= 1000
+    return datetime.fromtimestamp(seconds, UTC)
+
+
 def add_years(time: datetime, years: int) -> datetime:
     return time + relativedelta(years=years) if years else time
 

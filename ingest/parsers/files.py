@@ -12,6 +12,7 @@ from ingest.parsers.clock import parse_time
 from ingest.parsers.logs import LogReader, Scanner
 from ingest.parsers.manifests import ManifestReader
 from ingest.parsers.output import FileOutput
+from ingest.parsers.tables import TABLES
 from ingest.readers.text import Block
 from patterns.schema import Pattern
 
@@ -55,6 +56,8 @@ class FileParser:
             output.skip_reason = EMPTY
         elif output.path.rpartition("/")[2] == "timestamp" and (times := _capture_times(head)):
             output.format, output.captured = "capture time", times
+        elif not is_log and (table := next((table for table in TABLES if table.fits(head[start:])), None)):
+            table.read(_numbered_lines(blocks), output)
         elif not is_log and (syntax := _document_syntax(output.path, head, start)):
             if (text := self._whole_text(blocks, start, output)) is not None:
                 reader = ManifestReader(output, audit, self._event_rules)
@@ -73,6 +76,11 @@ class FileParser:
                 return None
         del data[:start]
         return data.decode(errors="replace").rstrip().removesuffix("```").rstrip() + "\n"
+
+
+def _numbered_lines(blocks: Iterator[Block]) -> Iterator[tuple[int, str]]:
+    for block in blocks:
+        yield from enumerate(block.data.decode(errors="replace").split("\n")[:-1], block.first_line)
 
 
 def _opening(blocks: Iterator[Block]) -> list[Block]:

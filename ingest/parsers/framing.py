@@ -2,12 +2,12 @@
 
 import re
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 import msgspec
 
-from ingest.parsers.clock import MONTHS, Clock, parse_time
+from ingest.parsers.clock import MONTHS, Clock, epoch_time, parse_time
 
 _ISO = r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?"
 _MONTH = "|".join(MONTHS)
@@ -209,12 +209,4 @@ def _json_object(text: str) -> dict[str, Any]:
 
 
 def _json_time(value: object) -> datetime | None:
-    if isinstance(value, str) and not value.isdecimal():
-        return parse_time(value)
-    if not isinstance(value, str | int | float) or len(str(value)) > 30:
-        return None
-    # Loggers count from the epoch in seconds, milliseconds, microseconds or nanoseconds.
-    seconds = float(value)
-    while seconds > 7e9:
-        seconds /= 1000
-    return datetime.fromtimestamp(seconds, UTC) if seconds > 0 else None
+    return parse_time(value) if isinstance(value, str) and not value.isdecimal() else epoch_time(value)

@@ -11,16 +11,17 @@ import msgspec
 from ingest.facts import Event
 from ingest.parsers.audit import AuditEvent, AuditFile
 from ingest.parsers.documents import Item, json_items, yaml_items
-from ingest.parsers.objects import OBJECT_KINDS, events
+from ingest.parsers.objects import OBJECT_KINDS, events, kind_by_shape
 from ingest.parsers.objects.view import Parsed, View
 from ingest.parsers.output import ApiObject, FileOutput
+from ingest.parsers.records import Record, read_record
 from patterns.schema import EventSignal
 from patterns.signals import Coverage, Origin
 
 OTHER_KINDS = "It holds only kinds of object that Planewatch does not analyse."
 NOT_OBJECTS = "It is YAML or JSON, but holds no Kubernetes objects."
 
-_YAML_KIND = re.compile(r"""\n(?:kind|- kind|  kind|  - kind|    kind): ["']?(\w+)""")
+_YAML_ITEM_KIND = re.compile(r"""\n(?:- |  )kind: ["']?(\w+)""")
 _YAML_TOP_KIND = re.compile(r"""\nkind: ["']?(\w+)""")
 
 
@@ -37,7 +38,7 @@ class ManifestReader:
             return
         for item in (json_items if is_json else yaml_items)(text, output.complain, first_line):
             if isinstance(item.value, dict):
-                self._read_item(item)
+                self._read_item(item, text, first_line)
         self._audit.finish(is_only_content=False)
         for source, times in self._times.items():
             start, end = min(times, default=None), max(times, default=None)
@@ -47,10 +48,10 @@ class ManifestReader:
         if self._times:
             output.format = output.format or "objects"
         elif not output.format:
-            output.skip_reason = _why_nothing(text) if not self._saw_other_kinds else OTHER_KINDS
+            output.skip_reason = output.skip_reason or (OTHER_KINDS if self._saw_other_kinds else _why_nothing(text))
 
-    def _read_item(self, item: Item) -> None:
-        kind = str(item.value.get("kind") or item.kind)
+    def _read_item(self, item: Item, text: str, first_line: int) -> None:
+        kind = str(item.value.get("kind") or item.kind or kind_by_shape(View(item.value)))
         try:
             if "auditID" in item.value:
                 self._audit.add(msgspec.convert(item.value, AuditEvent), item.line, self._output.origin.node)
@@ -62,6 +63,8 @@ class ManifestReader:
                 self._saw_other_kinds = True
                 if kind == "Secret":
                     self._output.withheld.append((item.line, item.last_line))
+            else:
+                read_record(Record(item.value, self._output, item.line, text, first_line))
         except ValueError as error:
             self._output.complain(item.line, f"The {kind or 'object'} cannot be read: {error}.")
 
@@ -79,9 +82,8 @@ class ManifestReader:
                 times += filter(None, [fact.last_time])
                 count = fact.count
         version = view.name("metadata.resourceVersion")
-        return ApiObject(
-            (kind, identity), (count, int(version) if version.isdecimal() else 0), parsed.facts, parsed.signals
-        )
+        rank = (count, int(version) if version.isdecimal() else 0)
+        return ApiObject(parsed.known_as or (kind, identity), rank, parsed.facts, parsed.signals)
 
 
 def _is_analysed(kind: str, value: dict[str, Any]) -> bool:
@@ -100,7 +102,11 @@ def _holds_only_other_kinds(text: str) -> bool:
     text = f"\n{text}"
     top = {kind.removesuffix("List") for kind in _YAML_TOP_KIND.findall(text)}
     # A plain List names its kinds in its items. So may a list that was cut off before its own kind.
-    kinds = top if top and "" not in top else {kind.removesuffix("List") for kind in _YAML_KIND.findall(text)} - {""}
+    kinds = top - {""}
+    if (not top or "" in top) and "\nitems:\n- " in text:
+        kinds |= set(_YAML_ITEM_KIND.findall(text))
+    elif "" in top:
+        return False
     return bool(kinds) and kinds.isdisjoint(OBJECT_KINDS)
 
 

@@ -14,7 +14,7 @@ from patterns.signals import Citation, Coverage, Origin, Signal, Value
 
 KEY_BYTES = 8
 _PROBLEMS_LISTED = 20
-_FIELD_CHARACTERS = 2000
+_FIELD_CHARACTERS = 8000
 
 Fields = dict[str, Value]
 
@@ -58,6 +58,8 @@ class FileOutput:
     number: int
     file_id: str
     origin: Origin
+    # When the file was written, if its name says.
+    written: datetime | None = None
     format: str = ""
     skip_reason: str = ""
     objects: list[ApiObject] = field(default_factory=list)
@@ -72,6 +74,13 @@ class FileOutput:
     def cite(self, line: int) -> Citation:
         """The text is fetched later, and only for the few lines that a finding cites."""
         return Citation(self.path, line, "", self.file_id)
+
+    def add_fact(self, fact: Fact, format_name: str, source: str) -> None:
+        """Keep a fact that is not an API object, and note that this file gave that source."""
+        self.objects.append(ApiObject((type(fact).__name__, fact.key), (0,), [fact], []))
+        self.format = format_name
+        if all(span.source != source for span in self.coverage):
+            self.coverage.append(Coverage(source=source, start=None, end=None, file_id=self.file_id))
 
     def complain(self, line: int | None, message: str, *, always: bool = False) -> None:
         if always or self._problems_seen < _PROBLEMS_LISTED:

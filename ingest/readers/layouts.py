@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from datetime import datetime
 
 from patterns.signals import Origin
 
@@ -18,6 +19,8 @@ _LOG_LAYOUTS = [
         r"host_service_logs/[^/]+/(?P<component>[^/]+)_service\.log",
         r"nodes/(?P<node>[^/]+)/[^/]+_logs_(?P<component>kubelet)(?:\.gz)?",
         rf"audit_logs/(?P<component>{_AUDITED})/(?P<node>[^/]+?)-(?:audit|termination)[^/]*\.log[^/]*",
+        # Cilium's sysdump. Where the container is not one of these, the pod list tells the two names apart.
+        r"logs-(?P<pod>[^/]+?)(?:-(?P<component>cilium-agent|cilium-operator))?-\d{8}-\d{6}(?:-prev)?\.log",
         # A node's own /var/log/pods and /var/log/containers
         rf"(?P<namespace>[^/_]+)_(?P<pod>[^/_]+)_{_POD_UID}/(?P<component>[^/]+)/\d+\.log[^/]*",
         r"(?P<pod>[^/_]+)_(?P<namespace>[^/_]+)_(?P<component>[^/_]+)-[0-9a-f]{64}\.log",
@@ -25,6 +28,7 @@ _LOG_LAYOUTS = [
 ]
 # A file taken out of audit_logs/ keeps its node in its name. The digit tells master-0-audit.log from my-audit.log.
 _LOOSE_AUDIT_LOG = re.compile(r"(?:^|/)(?!.*apiserver)(?P<node>[^/]*\d[^/]*?)-audit(?:-\d{4}-[^/]+)?\.log(?:\.gz)?$")
+_SYSDUMP_TIME = re.compile(r"cilium-sysdump-(\d{8}-\d{6})|(?:^|/)metrics-[^/]+-(\d{8}-\d{6})\.txt$")
 _STATIC_POD = re.compile(
     r"(?:(?:installer|revision-pruner)-\d+(?:-retry-\d+)?"
     r"|(?:kube-apiserver|kube-controller-manager|(?:openshift-)?kube-scheduler|etcd)(?:-guard)?)-(?P<node>.+)"
@@ -59,6 +63,15 @@ class Placement:
     is_log: bool = False
     # The log of a container's present run, which says "nothing happened" from its last line up to the capture.
     is_current: bool = False
+
+
+def sysdump_time(path: str) -> datetime | None:
+    """A sysdump's names hold the collector's local time, with no zone. It is taken as UTC."""
+    match = _SYSDUMP_TIME.search(path)
+    try:
+        return datetime.strptime(f"{match[1] or match[2]}Z", "%Y%m%d-%H%M%S%z") if match else None
+    except ValueError:
+        return None
 
 
 def place(path: str) -> Placement:

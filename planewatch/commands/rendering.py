@@ -32,6 +32,8 @@ _COUNTS = {
     "webhook_timeouts": ("log", "Webhook timeouts"),
     "webhook_other_failures": ("log", "Other webhook failures"),
     "audit_requests": ("audit", "Audited requests"),
+    "identities": ("identities", "Cilium identities"),
+    "orphaned_identities": ("identity-users", "Identities that no endpoint uses"),
 }
 
 
@@ -124,9 +126,14 @@ def _health(report: Report, style: Style) -> Iterator[str]:
     yield style.heading("Health")
     for product, version in report["versions"].items():
         yield style.item(f"{PRODUCT_NAMES.get(product, product)}: {version}")
+    unknown = []
     for key, (source, label) in _COUNTS.items():
-        count = report["counts"][key]
-        yield style.item(f"{label}: {f'{count:,}' if count or source in report['collected'] else 'not collected'}")
+        if report["counts"][key] or source in report["collected"]:
+            yield style.item(f"{label}: {report['counts'][key]:,}")
+        else:
+            unknown.append(label)
+    if unknown:
+        yield style.item(f"Not collected: {'; '.join(unknown)}.")
     if report["crashes"]:
         yield style.heading("Crashes")
     for crash in report["crashes"]:

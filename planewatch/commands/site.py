@@ -26,3 +26,12 @@ def set_up(*, migrate: bool = True) -> None:
             call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
         except DatabaseError as error:
             raise click.ClickException(f"The database cannot be used: {error}") from error
+
+
+def run_jobs_here() -> None:
+    """Do the queued jobs in this process, so that no worker need be running. One that is takes its share."""
+    from ingest.models import Job
+    from ingest.tasks import run_job
+
+    for job_id in Job.objects.filter(state="queued").order_by("id").values_list("id", flat=True):
+        run_job(job_id)

@@ -136,6 +136,21 @@ def test_a_share_is_of_the_nodes_seen(seen, failing, status):
     assert findings([alone], signals, [covered(node=f"m{n}") for n in range(seen)])[0].claims[1].status == status
 
 
+def test_a_common_symptom_needs_more_of_itself_when_it_stands_alone():
+    options = {"symptom": {"at_least_alone": 3}}
+    assert not findings([clause()], [signal("failure", count=2)], **options)
+    assert findings([clause()], [signal("failure", count=3)], **options)[0].verdict == "possible"
+    assert findings([clause()], [signal("failure"), signal("cause", 95)], **options)[0].verdict == "confirmed"
+
+
+def test_a_clause_can_keep_the_latest_and_borrow_a_field_from_another():
+    last = clause(within={"before": "1h"}, latest="5s")
+    rival = clause("rival", join="cause", same_as={"file": "failure"})
+    signals = [signal("failure", 900, file="a"), signal("cause", 100), signal("cause", 500)]
+    for second, file, verdict in ((499, "a", "confirmed"), (499, "b", "possible"), (99, "a", "possible")):
+        assert findings([last, rival], [*signals, signal("rival", second, file=file)])[0].verdict == verdict
+
+
 def test_episodes_split_by_subject_and_silence_and_keep_their_keys():
     signals = [signal("failure", 0), signal("failure", 60), signal("failure", 9000), signal("failure", node="m1")]
     found = findings([], signals)

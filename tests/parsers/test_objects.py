@@ -74,6 +74,15 @@ def test_an_alias_bomb_is_a_problem_and_no_more(read):
     assert [problem["file"] for problem in analysis.report["problems"]] == ["bomb.yaml"]
 
 
+def test_items_with_no_kind_are_known_by_their_shape(read_one):
+    items = [
+        {key: value for key, value in item.items() if key not in ("kind", "apiVersion")} for item in (pod(), event())
+    ]
+    items[0]["spec"]["containers"] = []
+    counts = read_one("list.yaml", ryaml.dumps({"items": items})).report["counts"]
+    assert (counts["pods"], counts["events"]) == (1, 1)
+
+
 def test_a_custom_kind_of_the_same_name_is_not_a_node(read_one):
     text = "apiVersion: config.openshift.io/v1\nkind: Node\nmetadata:\n  name: cluster\n"
     assert read_one("nodes.yaml", text).report["counts"]["nodes"] == 0

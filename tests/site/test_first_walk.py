@@ -6,7 +6,7 @@ import signal
 
 from playwright.sync_api import expect
 
-from tests.builders import RECORDED_CRASH, STAGED_MUST_GATHER
+from tests.builders import RECORDED_CRASH, SAMPLES, STAGED_MUST_GATHER, files_in
 
 
 def drop(page, path):
@@ -64,3 +64,16 @@ def test_from_the_printed_link_to_a_cited_verdict_and_a_clusters_health(site, pa
     expect(page.locator("#operators")).to_contain_text("Degraded")
     expect(page.locator("#restarts")).to_contain_text("CrashLoopBackOff")
     expect(page.locator("#revisions")).to_contain_text("41 → 42")
+
+
+def test_a_likely_finding_turns_confirmed_on_the_open_page(site, page):
+    recording = files_in(SAMPLES / "cold-restart.tar.xz")
+    site.ingest("restarting", {"kube-apiserver.log": recording["kube-apiserver-2.log"]})
+    page.goto(site.run("sign-in-link", "--port", str(site.port)))
+    page.get_by_role("row", name="restarting").get_by_role("link", name="Node authorizer").click()
+    expect(page.locator(".finding .badge")).to_have_text("likely")
+    expect(page.locator("#missing")).to_contain_text("gather_audit_logs")
+    page.evaluate("window.neverReloaded = true")
+    site.ingest("restarting", {"audit.log": recording["audit.log"]})
+    expect(page.locator(".finding .badge")).to_have_text("confirmed")
+    assert page.evaluate("window.neverReloaded")

@@ -17,6 +17,7 @@ _ANNOUNCEMENTS = [
         (rf'\s*Server Version: (?:version\.Info\{{.*?GitVersion:")?(?=v1\.){VERSION}', "kubernetes"),
         (rf"\s*Kubernetes Version: {VERSION}", "kubernetes"),
         (rf"\s*Server Version: (?=4\.){VERSION}", "openshift"),
+        (rf'(?:.{{0,100}}msg=)?"?Cilium {VERSION} \w+ ', "cilium"),
         (rf'"starting an etcd server".* etcd-version="{VERSION}', "etcd"),
     )
 ]
@@ -39,6 +40,13 @@ def _read(line: LogLine, component: str) -> Sighting | None:
 
 PARSER = LineParser(
     kinds=(RELEASE,),
-    literals=("Version: v1.", "Server Version: ", '" version="v1.', '"version":"v1.', "starting an etcd server"),
+    literals=(
+        "Version: v1.",
+        "Server Version: ",
+        '" version="v1.',
+        '"version":"v1.',
+        "starting an etcd server",
+        "Cilium 1.",
+    ),
     read=_read,
 )

@@ -9,6 +9,8 @@ from patterns.schema import LogSignal, as_list
 
 def from_rule(rule: LogSignal) -> LineParser:
     def read(line: LogLine, component: str) -> Sighting | None:
+        if rule.level and rule.level != line.level:
+            return None
         groups = named_groups(rule.regex, line.message)
         return None if groups is None else Sighting(rule.kind, {**rule.fields, **groups})
 

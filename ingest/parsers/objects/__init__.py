@@ -1,9 +1,10 @@
 """Parsers of API objects. To add one, write a function in this package and list it in `OBJECT_KINDS`."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import NamedTuple
 
-from ingest.parsers.objects import events, nodes, openshift, pods
+from ingest.parsers.objects import cilium, events, nodes, openshift, pods
 from ingest.parsers.objects.view import Parsed, View
 
 
@@ -21,6 +22,8 @@ OBJECT_KINDS = {
     "Node": ObjectKind("nodes", ("",), nodes.read_node),
     "ClusterVersion": ObjectKind("clusterversions", ("config.openshift.io",), openshift.read_cluster_version),
     "ClusterOperator": ObjectKind("clusteroperators", ("config.openshift.io",), openshift.read_cluster_operator),
+    "CiliumIdentity": ObjectKind("identities", ("cilium.io",), cilium.read_identity),
+    "CiliumEndpoint": ObjectKind("ciliumendpoints", ("cilium.io",), cilium.read_endpoint),
     **{
         kind: ObjectKind(f"{kind.lower()}s", ("operator.openshift.io",), openshift.read_static_pod_operator)
         for kind in openshift.STATIC_POD_OPERATORS
@@ -28,3 +31,23 @@ OBJECT_KINDS = {
 }
 
 SIGNAL_KINDS = (*pods.KINDS, *openshift.KINDS)
+
+# Sysdumps and cluster dumps leave out `kind`. Each of these fields is found in one kind only.
+_TELLING_FIELDS = {
+    "involvedObject": "Event",
+    "regarding": "Event",
+    "spec.containers": "Pod",
+    "status.nodeInfo": "Node",
+    "spec.clusterID": "ClusterVersion",
+    "status.relatedObjects": "ClusterOperator",
+    "security-labels": "CiliumIdentity",
+    "status.identity.id": "CiliumEndpoint",
+}
+
+
+def kind_by_shape(view: View) -> str:
+    for path, kind in _TELLING_FIELDS.items():
+        with suppress(ValueError):
+            if view.raw("metadata.name") and view.raw(path) is not None:
+                return kind
+    return ""

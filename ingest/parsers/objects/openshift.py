@@ -27,6 +27,7 @@ def read_cluster_version(view: View, parsed: Parsed) -> None:
         parsed.signal(release("openshift", entry.name("version")), Origin(), since)
     if not installed:
         parsed.signal(release("openshift", desired), Origin(), None)
+    parsed.known_as = (parsed.kind, view.name("spec.clusterID"))
     parsed.facts.append(
         ClusterVersion(
             **parsed.place("version"),

@@ -3,6 +3,7 @@
 import re
 
 from ingest.facts import CRASH_LOOP, Container, Installer, Pod
+from ingest.parsers.lines.releases import release
 from ingest.parsers.objects.view import Parsed, View
 from ingest.parsers.output import Fields, Sighting
 from patterns.signals import Origin
@@ -18,6 +19,8 @@ OPERANDS = {
     "openshift-kube-scheduler": "kube-scheduler",
     "openshift-etcd": "etcd",
 }
+_PRODUCT_OF_CONTAINER = {"cilium-agent": "cilium", "kube-apiserver": "kubernetes"}
+_IMAGE_TAG = re.compile(r":(v1\.[^@/]+)(?:@|$)")
 INSTALLER_NAME = re.compile(r"installer-(?P<revision>\d{1,9})(?:-retry-(?P<retry>\d{1,9}))?-(?P<node>.+)")
 
 
@@ -28,6 +31,7 @@ def read_pod(view: View, parsed: Parsed) -> None:
         namespace=namespace,
         name=name,
         node=view.name("spec.nodeName"),
+        host_ip=view.name("status.hostIP"),
         phase=view.name("status.phase"),
         created=view.time("metadata.creationTimestamp"),
     )
@@ -39,6 +43,7 @@ def read_pod(view: View, parsed: Parsed) -> None:
     parsed.facts += [pod, *containers]
     for container in containers:
         _signal_trouble(container, parsed)
+    _signal_releases(view, pod, containers, parsed)
     if namespace in OPERANDS and (match := INSTALLER_NAME.fullmatch(name)):
         _installer(pod, next(iter(containers), None), match, parsed)
 
@@ -77,6 +82,16 @@ def _signal_trouble(container: Container, parsed: Parsed) -> None:
         parsed.signal(Sighting(RESTART, fields), origin, container.exit_time)
     if container.reason == CRASH_LOOP:
         parsed.signal(Sighting(CRASHLOOP, fields), origin, container.exit_time)
+
+
+def _signal_releases(view: View, pod: Pod, containers: list[Container], parsed: Parsed) -> None:
+    """A status often names its image by digest alone, so the tag is taken from the spec."""
+    started = {container.name: container.started for container in containers}
+    for spec in view.each("spec.containers"):
+        name = spec.name("name")
+        if name in _PRODUCT_OF_CONTAINER and (tag := _IMAGE_TAG.search(spec.name("image"))):
+            origin = Origin(name, pod.node, pod.namespace, pod.name)
+            parsed.signal(release(_PRODUCT_OF_CONTAINER[name], tag[1]), origin, started.get(name) or pod.created)
 
 
 def _installer(pod: Pod, container: Container | None, name: re.Match[str], parsed: Parsed) -> None:

@@ -102,6 +102,7 @@ class Parsed:
     line: int
     kind: str
     identity: str
+    known_as: tuple[str, str] | None = None
     facts: list[Fact] = field(default_factory=list)
     signals: list[Signal] = field(default_factory=list)
 

@@ -1,0 +1,71 @@
+"""The pattern catalog."""
+
+from django.conf import settings
+from django.contrib import messages
+from django.db.models import Count
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.template.defaultfilters import pluralize
+from django.views.decorators.http import require_POST
+
+from dashboard.tables import table
+from ingest.analysis.catalog import load_patterns
+from ingest.models import Finding
+from ingest.uploading import read_all_again
+from patterns.loading import json_schema
+from patterns.releases import PRODUCT_NAMES
+from patterns.wording import sentence
+
+_MATCHES = Finding.objects.filter(withdrawn=False).exclude(verdict="ruled_out")
+
+
+def pattern_list(request: HttpRequest) -> HttpResponse:
+    catalog = load_patterns(settings.PATTERNS_DIR)
+    clusters = dict(_MATCHES.order_by().values_list("pattern").annotate(Count("cluster", distinct=True)))
+    rows = [
+        {
+            "id": pattern.id,
+            "title": pattern.title,
+            "area": pattern.area or "",
+            "origin": "Built in" if catalog.is_built_in(pattern) else "Yours",
+            "fixes": [
+                f"{PRODUCT_NAMES.get(name, name)} {', '.join(known.fixed_in)}"
+                for name, known in pattern.releases.items()
+                if known.fixed_in
+            ],
+            "clusters": clusters.get(pattern.id, 0),
+        }
+        for pattern in catalog.patterns
+    ]
+    context = {
+        "patterns": table(request, "patterns", rows, "id area origin clusters", 100),
+        "broken": catalog.broken,
+        "folder": settings.PATTERNS_DIR,
+    }
+    return render(request, "patterns.html", context)
+
+
+def pattern_detail(request: HttpRequest, pattern_id: str) -> HttpResponse:
+    catalog = load_patterns(settings.PATTERNS_DIR)
+    if not (pattern := next((pattern for pattern in catalog.patterns if pattern.id == pattern_id), None)):
+        raise Http404
+    context = {
+        "pattern": pattern,
+        "actions": [{"when": action.when, "text": sentence(action.text, {})} for action in pattern.actions],
+        "source": catalog.paths[pattern.id].read_text(encoding="utf-8-sig"),
+        "findings": table(
+            request, "findings", _MATCHES.filter(pattern=pattern.id).select_related("cluster"), "-start verdict", 10
+        ),
+    }
+    return render(request, "pattern.html", context)
+
+
+def schema(request: HttpRequest) -> HttpResponse:
+    return JsonResponse(json_schema(), json_dumps_params={"indent": 2})
+
+
+@require_POST
+def rerun(request: HttpRequest) -> HttpResponse:
+    count = read_all_again()
+    messages.success(request, f"Reading {count:,} stored upload{pluralize(count)} again with the present patterns.")
+    return redirect("fleet")

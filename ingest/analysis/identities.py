@@ -1,0 +1,98 @@
+"""Compares Cilium's identities with the endpoints that use them. The two lists may come from different uploads."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import datetime
+from typing import TypeVar
+
+from ingest.analysis.capture import file_id
+from ingest.facts import Endpoint, Fact, Identity, IdentityClaim, IdentitySample
+from ingest.parsers.identities import IDENTITY_LIMIT
+from ingest.parsers.lines.cilium import RECREATED
+from ingest.parsers.output import Fields
+from patterns.signals import Citation, Coverage, Signal
+
+ORPHANED_IDENTITY = "cilium.orphaned_identity"
+ORPHANED_KEY = "cilium.orphaned_key"
+KEY_IN_USE = "cilium.key_in_use"
+CENSUS = "cilium.census"
+GROWTH = "cilium.identity_growth"
+KINDS = (ORPHANED_IDENTITY, ORPHANED_KEY, KEY_IN_USE, CENSUS, GROWTH)
+
+FACTS = (Identity, IdentityClaim, Endpoint, IdentitySample)
+
+FactT = TypeVar("FactT", bound=Fact)
+
+
+class Users:
+    """Which identities the endpoints use, and on which nodes."""
+
+    def __init__(self, endpoints: Iterable[tuple[int, str]]) -> None:
+        self._nodes: dict[int, set[str]] = defaultdict(set)
+        for number, node_ip in endpoints:
+            self._nodes[number].add(node_ip)
+
+    def use(self, number: int, node_ip: str = "") -> bool:
+        nodes = self._nodes.get(number, set())
+        return bool(nodes) and (not node_ip or node_ip in nodes or "" in nodes)
+
+
+class IdentityUsage:
+    def __init__(self, facts: Sequence[tuple[str, Fact]], path_of: Callable[[str], str]) -> None:
+        self._facts, self._path_of = facts, path_of
+        self._identities, self._claims = self._all(Identity), self._all(IdentityClaim)
+        self._endpoints = self._all(Endpoint)
+        self._users = Users((endpoint.identity, endpoint.node_ip) for _, endpoint in self._endpoints)
+
+    def coverage(self) -> Iterator[Coverage]:
+        """Without the endpoints, nothing can be called unused."""
+        for source, listed in (("identity-users", self._identities), ("key-users", self._claims)):
+            if listed and self._endpoints:
+                yield Coverage(source=source, start=None, end=None, file_id=self._cite(*listed[0]).file_id)
+
+    def signals(self, logged: Sequence[Signal]) -> list[Signal]:
+        found = list(self._growth())
+        if not self._endpoints:
+            return found
+        orphans = [(capture, item) for capture, item in self._identities if not self._users.use(item.number)]
+        found += [self._signal(ORPHANED_IDENTITY, capture, item, _described(item)) for capture, item in orphans]
+        recreated = {signal.get("labels") for signal in logged if signal.kind == RECREATED}
+        for capture, claim in self._claims:
+            in_use = self._users.use(claim.number, claim.node_ip)
+            if not in_use or claim.labels in recreated:
+                fields = {**_described(claim), "node_ip": claim.node_ip}
+                found.append(self._signal(KEY_IN_USE if in_use else ORPHANED_KEY, capture, claim, fields))
+        if self._identities:
+            census: Fields = {
+                "identities": len(self._identities),
+                "endpoints": len(self._endpoints),
+                "orphans": len(orphans),
+                "percent_of_limit": round(100 * len(self._identities) / IDENTITY_LIMIT, 2),
+            }
+            found.append(self._signal(CENSUS, *(orphans or self._identities)[0], census))
+        return found
+
+    def _growth(self) -> Iterator[Signal]:
+        series: dict[str, list[tuple[datetime, str, IdentitySample]]] = defaultdict(list)
+        for capture, sample in self._all(IdentitySample):
+            if sample.time:
+                series[sample.series].append((sample.time, capture, sample))
+        ends = [(min(points, key=lambda p: p[0]), max(points, key=lambda p: p[0])) for points in series.values()]
+        if grown := [(first, last) for first, last in ends if last[2].count > first[2].count]:
+            (start, _, first), (end, capture, last) = max(grown, key=lambda pair: pair[1][2].count)
+            fields: Fields = {"first": first.count, "last": last.count}
+            yield Signal(kind=GROWTH, time=start, end=end, citation=self._cite(capture, last), fields=fields)
+
+    def _all(self, kind: type[FactT]) -> list[tuple[str, FactT]]:
+        return [(capture, fact) for capture, fact in self._facts if isinstance(fact, kind)]
+
+    def _signal(self, kind: str, capture: str, fact: Fact, fields: Fields) -> Signal:
+        return Signal(kind=kind, time=None, end=None, citation=self._cite(capture, fact), fields=fields)
+
+    def _cite(self, capture: str, fact: Fact) -> Citation:
+        source = file_id(capture, fact.file)
+        return Citation(self._path_of(source), fact.line, "", source)
+
+
+def _described(item: Identity | IdentityClaim) -> Fields:
+    return {"identity": str(item.number), "labels": item.labels, "pod_namespace": item.namespace}

@@ -1,0 +1,15 @@
+"""Parsers of JSON that is not an API object. To add one, write a function in this package and list it below.
+
+Each is offered a record, and returns whether it was of its shape.
+"""
+
+from ingest.parsers.records import cilium
+from ingest.parsers.records.base import Record
+
+__all__ = ["Record", "read_record"]
+
+READERS = (cilium.read_kvstore, cilium.read_listed_identity, cilium.read_query_reply)
+
+
+def read_record(record: Record) -> bool:
+    return any(read(record) for read in READERS)

@@ -1,0 +1,89 @@
+"""`planewatch patterns`: the catalog, and tools for writing patterns."""
+
+import json
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from ingest.analysis.catalog import BUILT_IN_KINDS, load_patterns
+from ingest.analysis.examples import run_example
+from patterns.loading import Catalog, json_schema, load_catalog, pattern_files
+from planewatch import folders
+from planewatch.commands.site import run_jobs_here, set_up
+
+
+@click.group()
+def patterns() -> None:
+    """List, test and apply patterns."""
+
+
+@patterns.command("list")
+def list_patterns() -> None:
+    """List the patterns in force. Exits 1 if a file could not be loaded."""
+    catalog = load_patterns(folders.patterns_folder())
+    width = max((len(pattern.id) for pattern in catalog.patterns), default=0)
+    for pattern in catalog.patterns:
+        origin = "built in" if catalog.is_built_in(pattern) else catalog.paths[pattern.id]
+        click.echo(f"{pattern.id:<{width}}  {pattern.title} ({origin})")
+    sys.exit(1 if _report_broken(catalog) else 0)
+
+
+@patterns.command("test")
+@click.argument("targets", nargs=-1)
+def test_patterns(targets: Sequence[str]) -> None:
+    """Run patterns' own examples. A TARGET is a pattern's id, a file or a folder; the default is every pattern."""
+    passed = failed = 0
+    for catalog in map(_chosen, targets) if targets else [load_patterns(folders.patterns_folder())]:
+        failed += _report_broken(catalog)
+        for pattern in catalog.patterns:
+            if not pattern.examples:
+                click.echo(f"none {pattern.id} has no examples")
+            for result in (run_example(pattern, example) for example in pattern.examples):
+                click.echo(f"{'ok  ' if result.passed else 'FAIL'} {pattern.id}: {result.example.name}")
+                if not result.passed:
+                    click.echo(f"     expected {result.example.expect}, got {result.outcome}. {result.detail}")
+                passed, failed = passed + result.passed, failed + (not result.passed)
+    click.echo(f"{passed} passed, {failed} failed")
+    sys.exit(1 if failed or not passed else 0)
+
+
+@patterns.command()
+def schema() -> None:
+    """Print the JSON Schema of a pattern file."""
+    click.echo(json.dumps(json_schema(), indent=2))
+
+
+@patterns.command()
+@click.option("--cluster", "name", help="Only this cluster's uploads.")
+def rerun(name: str | None) -> None:
+    """Read the stored uploads again with the present patterns."""
+    set_up()
+    from ingest.models import Cluster
+    from ingest.uploading import read_all_again
+
+    cluster = Cluster.objects.filter(name=name).first() if name else None
+    if name and not cluster:
+        raise click.ClickException(f"There is no cluster named {name!r}.")
+    _report_broken(load_patterns(folders.patterns_folder()))
+    count = read_all_again(cluster)
+    run_jobs_here()
+    click.echo(f"Uploads read again: {count}")
+
+
+def _chosen(target: str) -> Catalog:
+    path = Path(target)
+    if path.exists():
+        return load_catalog(pattern_files(path) if path.is_dir() else [path], BUILT_IN_KINDS)
+    catalog = load_patterns(folders.patterns_folder())
+    if target not in catalog.paths:
+        _report_broken(catalog)
+        raise click.BadParameter(f"{target!r} is not a file, a folder or a pattern's id.", param_hint="TARGET")
+    return Catalog([pattern for pattern in catalog.patterns if pattern.id == target], catalog.paths)
+
+
+def _report_broken(catalog: Catalog) -> int:
+    for broken in catalog.broken:
+        click.echo(f"{broken.path}: {broken.message}", err=True)
+    return len(catalog.broken)
