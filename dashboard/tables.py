@@ -1,6 +1,6 @@
 """Sorting and paging for tables, kept in the URL."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -29,15 +29,33 @@ class Table:
         return bool(self.page.paginator.count)
 
 
+class Fetched:
+    """Rows that are sorted and paged by their source. `fetch` is given the sort, a limit and an offset."""
+
+    def __init__(self, total: int, fetch: Callable[[str, int, int], Sequence[Any]], sort: str = "") -> None:
+        self.total, self.fetch, self._sort = total, fetch, sort
+
+    def __len__(self) -> int:
+        return self.total
+
+    def __getitem__(self, window: slice) -> Sequence[Any]:
+        return self.fetch(self._sort, window.stop - window.start, window.start)
+
+
 def table(
-    request: HttpRequest, name: str, rows: QuerySet[Any, Any] | Sequence[Any], columns: str, per_page: int = 25
+    request: HttpRequest,
+    name: str,
+    rows: QuerySet[Any, Any] | Sequence[Any] | Fetched,
+    columns: str,
+    per_page: int = 25,
 ) -> Table:
     """`columns` names the sortable fields. The first is the default, and a leading `-` makes that descending."""
     default, *others = columns.split()
     sort = request.GET.get(f"{name}_sort", default)
     if sort.removeprefix("-") not in (default.removeprefix("-"), *others):
         sort = default
-    return Table(name, sort, Paginator(_sorted(rows, sort), per_page).get_page(request.GET.get(f"{name}_page")))
+    ordered: Any = Fetched(rows.total, rows.fetch, sort) if isinstance(rows, Fetched) else _sorted(rows, sort)
+    return Table(name, sort, Paginator(ordered, per_page).get_page(request.GET.get(f"{name}_page")))
 
 
 def _sorted(rows: QuerySet[Any, Any] | Sequence[Any], sort: str) -> QuerySet[Any, Any] | Sequence[Any]:

@@ -1,11 +1,22 @@
 from django.contrib.auth.views import LoginView, LogoutView
 from django.urls import include, path
 
-from dashboard.views import access, catalog, clusters, files, findings, uploads
+from dashboard.views import access, catalog, figures, files, findings, fleet, screens, search, uploads
 
 cluster_pages = [
-    path("", clusters.overview, name="overview"),
-    path("timeline.json", clusters.timeline_figure, name="timeline-figure"),
+    path("", screens.overview, name="overview"),
+    path("timeline/", screens.timeline, name="timeline"),
+    path("crashes/", screens.crash_list, name="crashes"),
+    path("rollouts/", screens.rollout_list, name="rollouts"),
+    path("webhooks/", screens.webhook_list, name="webhooks"),
+    path("identities/", screens.identity_census, name="identities"),
+    path("etcd/", screens.etcd_state, name="etcd"),
+    path("audit/", search.audit_requests, name="audit"),
+    path("audit.csv", search.audit_export, name="audit-export"),
+    path("events/", search.event_list, name="events"),
+    path("logs/", search.log_lines, name="logs"),
+    path("compare/", screens.comparison, name="compare"),
+    path("figures/<slug:name>.json", figures.figure, name="figure"),
     path("findings/<slug:key>/", findings.finding, name="finding"),
     path("uploads/", uploads.upload_list, name="uploads"),
     path("uploads/activity/", uploads.activity, name="activity"),
@@ -17,10 +28,12 @@ upload_pages = [
     path("release/", uploads.release, name="release-upload"),
     path("delete/", uploads.delete, name="delete-upload"),
     path("files/<int:number>/", files.viewer, name="file"),
+    path("files/<int:number>/context/<int:line>/", files.context, name="context"),
+    path("files/<int:number>/event/<int:line>/", files.raw_event, name="raw-event"),
 ]
 
 urlpatterns = [
-    path("", clusters.fleet, name="fleet"),
+    path("", fleet.fleet, name="fleet"),
     path("healthz", access.healthz, name="healthz"),
     path("sign-in/", LoginView.as_view(template_name="sign_in.html"), name="sign-in"),
     path("sign-in/<str:secret>/", access.sign_in_by_link, name="sign-in-link"),

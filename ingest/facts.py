@@ -155,4 +155,50 @@ class IdentitySample(Fact, frozen=True, kw_only=True):
     count: int
 
 
+class Webhook(Fact, frozen=True, kw_only=True):
+    """One webhook of an admission configuration. A timeout of 0 was not stated."""
+
+    name: str
+    configuration: str
+    is_mutating: bool
+    fails_open: bool
+    timeout: int
+    target: str
+    rules: str
+
+
+class EtcdMember(Fact, frozen=True, kw_only=True):
+    """IDs are in hexadecimal, as etcd logs them. As numbers they overflow a signed 64-bit column."""
+
+    member: str
+    name: str
+    endpoint: str
+    is_learner: bool
+
+
+class EtcdStatus(Fact, frozen=True, kw_only=True):
+    member: str
+    endpoint: str
+    version: str
+    leader: str
+    term: int
+    size: int
+    size_in_use: int
+    quota: int
+    errors: str
+
+
+class EtcdHealth(Fact, frozen=True, kw_only=True):
+    endpoint: str
+    healthy: bool
+    error: str
+
+
+class EtcdAlarm(Fact, frozen=True, kw_only=True):
+    """An empty `alarm` records that there was none, which clears those of earlier captures."""
+
+    member: str
+    alarm: str
+
+
 CRASH_LOOP = "CrashLoopBackOff"

@@ -12,13 +12,15 @@ from ingest.analysis.matching import gather_capture
 from ingest.analysis.reading import CaptureReader
 from ingest.analysis.report import Report, summarise
 from ingest.changes import announce
-from ingest.jobs import JobError, Lease
+from ingest.jobs import JobError, Lease, enqueue
 from ingest.limits import LimitExceededError
-from ingest.models import Cluster, Upload
+from ingest.models import Cluster, Job, Upload
 from ingest.models.uploads import State
 from ingest.rematching import rematch
 from ingest.rows import replace_rows
 from ingest.storage import publish
+from patterns.engine import match
+from patterns.findings import Finding
 from patterns.schema import Pattern
 
 _READING_SHARE = 85
@@ -30,13 +32,16 @@ def ingest_upload(lease: Lease) -> None:
     patterns = load_patterns(settings.PATTERNS_DIR).patterns
     capture = _read(upload, patterns, lease)
     lease.report(_READING_SHARE, "Storing what was read")
-    _store(upload, capture, summarise(capture, gather_capture(capture, patterns)), lease)
+    gathered = gather_capture(capture, patterns)
+    alone = [finding for finding in match(patterns, gathered.evidence) if finding.verdict != "ruled_out"]
+    _store(upload, capture, summarise(capture, gathered), alone, lease)
     if capture.is_empty:
         raise JobError(capture.explain_emptiness())
     lease.report(95, "Matching patterns")
     rematch(lease)
     with lease.fence():
         Upload.objects.filter(pk=upload.pk).update(state=State.DONE, percent=100, activity="")
+        enqueue(Job.Kind.INDEX, upload.cluster, upload)
         announce(upload.cluster_id, "evidence")
 
 
@@ -54,11 +59,12 @@ def _read(upload: Upload, patterns: Sequence[Pattern], lease: Lease) -> Capture:
         raise JobError(str(error)) from error
 
 
-def _store(upload: Upload, capture: Capture, summary: Report, lease: Lease) -> None:
+def _store(upload: Upload, capture: Capture, summary: Report, alone: Sequence[Finding], lease: Lease) -> None:
     # New names, since pages go on reading the files of an earlier run until this one commits.
     files = {
         "pack": publish(f"{upload.folder}/text.pack", capture.pack),
         "audit": publish(f"{upload.folder}/audit.parquet", capture.audit) if capture.audit else "",
+        "log_index": "",
     }
     obsolete = list(files.values())
     try:
@@ -69,6 +75,9 @@ def _store(upload: Upload, capture: Capture, summary: Report, lease: Lease) -> N
             question = _question(upload, uid)
             Upload.objects.filter(pk=upload.pk).update(
                 summary=summary,
+                own_findings=[
+                    {"title": item.title, "subject": item.subject, "verdict": item.verdict} for item in alone
+                ],
                 captured_at=capture.captured_at,
                 cluster_uid=uid,
                 question=question,

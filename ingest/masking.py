@@ -4,6 +4,8 @@ import base64
 import binascii
 import re
 
+from patterns.expressions import compile_expression
+
 MASKED = "[masked]"
 
 _SECRET_NAME = (
@@ -22,7 +24,15 @@ _CREDENTIALS = [
         r"hooks\.slack\.com/services/(?P<secret>[\w/]+)",
         r"(?i:authorization)\W{1,6}(?i:bearer|basic) +(?P<secret>[\w.~+/=-]{4,})",
         r"\b(?i:bearer) +(?P<secret>(?=[a-z]*[\dA-Z._~-]\w)[\w.~+/=-]{12,})",
-        r"://[^\s/:@\"']{1,200}:(?P<secret>[^\s/@\"']{1,500})@",
+        r"://[^\s/:@\"']{0,200}:(?P<secret>(?!\d{1,5}/)[^\s@\"']{1,500})@",
+        r"://(?P<secret>[\w-]{10,500})@",
+        r"(?<![\w.-])\w{1,100}:(?P<secret>[^\s@]{1,500})@(?:tcp|unix)\(",
+        r"[?&](?i:secret|code|key|auth|sig|[\w-]{0,20}signature)=(?P<secret>[^\s\"'\\&]+)",
+        rf"--[\w-]{{0,40}}{_SECRET_NAME} +(?P<secret>[^\s-]\S*)",
+        r"(?i:password|passwd):(?: ?)(?P<secret>(?=[A-Za-z]*[\d_!#$%&*+/=-])[^\s\"',}\]]+)",
+        r"(?:Password|Token|APIKey|ClientSecret):(?P<secret>[^\s\"',}\]]+)",
+        rf"Name:\w{{0,100}}(?i:{_SECRET_NAME}|secret),Value:(?P<secret>[^,]+)",
+        r"(?<![\w.-])[a-z0-9]{6}\.(?P<secret>(?=[a-z]*\d)(?=\d*[a-z])[a-z0-9]{16})(?![\w.-])(?<![0-9a-f]{16})",
         rf"""(?i:{_SECRET_NAME}|(?<=["'])auth)(?:{_QUOTE})? ?[:=] ?{_QUOTE}(?P<secret>(?:[^"'\\\n]|\\[^"'\\\n])+)""",
         rf"""(?i:{_SECRET_NAME})=(?P<secret>[^\s"'\\&,;]+)""",
         rf"""(?i:{_SECRET_NAME}): +(?P<secret>[^\s"'|>{{\[]\S*)$""",
@@ -31,8 +41,14 @@ _CREDENTIALS = [
         rf"""name"?: "?\w*(?i:{_SECRET_NAME}|secret)"?,?\s+"?value"?: "?(?P<secret>[^"\n]+)""",
     )
 ]
-_CREDENTIAL_HINT = re.compile(
-    r"eyj|sha256~|gh[pousr]_|github_pat|xox|k8s-aws|slack|auth|bearer|@|pass|token|key|secret|dockerc"
+# RE2 finds the few lines worth a closer look, far faster than the expressions here could. It must miss none of theirs.
+_SUSPECT = compile_expression(
+    r"eyJ|sha256~|gh[pousr]_|github_pat_|xox[abprs]-|k8s-aws-v1|hooks\.slack|://[^\s@\"]+@|@(?:tcp|unix)\("
+    r"|[?&](?i:secret|code|key|auth|sig|[\w-]*signature)=|\b[a-z0-9]{6}\.[a-z0-9]{16}\b"
+    rf"|--[\w-]*{_SECRET_NAME} |(?i:{_SECRET_NAME}|secret),Value:"
+    rf"""|(?i:authorization\W+(?:bearer|basic)|bearer +\S{{12}}|(?:{_SECRET_NAME}|["']auth)(?:{_QUOTE})? ?[:=])"""
+    rf"""|(?i:{_SECRET_NAME}) +[\w.+/=]{{20}}|(?i:{_SECRET_NAME}|secret)"?,?\s+"?value"""
+    r"""|resource\\*": ?\\*"secrets|%22|%3[AD]|PRIVATE(?:%20|\+)KEY|[A-Z][A-Za-z0-9+/]{48}"""
 )
 _PRIVATE_KEY = re.compile(
     r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----"
@@ -50,27 +66,34 @@ _DECODED_SECRET = re.compile(rb'PRIVATE KEY|"auths?"|key-data:|token:|password')
 
 def mask(text: str) -> str:
     """Replace private keys, tokens, passwords and pull secrets with `[masked]`. The number of lines stays the same."""
+    # RE2 cannot take a lone surrogate, which JSON's escapes can produce.
+    text = text if text.isascii() else text.encode(errors="replace").decode()
     if "PRIVATE KEY" in text:
         text = _PRIVATE_KEY.sub(lambda match: "\n".join([MASKED] * (match[0].count("\n") + 1)), text)
-    if "secrets" in text and _ABOUT_A_SECRET.search(text):
-        text = "\n".join(map(_mask_secret_bodies, text.split("\n")))
+    parts, done = [], 0
+    for match in _SUSPECT.finditer(text):
+        start, end = match.span()
+        if end > done:
+            start = max(text.rfind("\n", 0, start) + 1, done)
+            end = text.find("\n", end) % (len(text) + 1)
+            parts += [text[done:start], _mask_lines(text[start:end])]
+            done = end
+    return "".join([*parts, text[done:]])
+
+
+def _mask_lines(text: str) -> str:
+    if _ABOUT_A_SECRET.search(text):
+        text = _SECRET_PATCH.sub(_mask_group, _SECRET_BODY.sub(_mask_group, text))
     if "%" in text:
         text = _URL_ENCODED.sub(lambda match: MASKED if _URL_ENCODED_SECRET.search(match[0]) else match[0], text)
-    if _CREDENTIAL_HINT.search(text.lower()):
-        for credential in _CREDENTIALS:
-            text = credential.sub(_mask_group, text)
+    for credential in _CREDENTIALS:
+        text = credential.sub(_mask_group, text)
     return _BASE64.sub(lambda match: MASKED if _encodes_a_secret(match[0]) else match[0], text)
 
 
 def _mask_group(match: re.Match[str]) -> str:
     start, end = match.span("secret")
     return f"{match.string[match.start() : start]}{MASKED}{match.string[end : match.end()]}"
-
-
-def _mask_secret_bodies(line: str) -> str:
-    if not _ABOUT_A_SECRET.search(line):
-        return line
-    return _SECRET_PATCH.sub(_mask_group, _SECRET_BODY.sub(_mask_group, line))
 
 
 def _encodes_a_secret(run: str) -> bool:

@@ -15,15 +15,19 @@ from ingest.analysis.capture import split_file_id
 from ingest.analysis.catalog import load_patterns
 from ingest.analysis.matching import MATCHED_FACTS, Material, find, gather
 from ingest.analysis.report import versions
+from ingest.analysis.years import year_shifts
 from ingest.changes import announce
 from ingest.current_state import by_age, current_ids, mark_current
 from ingest.finding_rows import save_findings
 from ingest.jobs import Lease
 from ingest.parsers.crashes import CRASH
+from ingest.parsers.lines import etcd
+from ingest.parsers.lines.apiserver import START
 from ingest.parsers.lines.webhooks import FAILURE
 from ingest.rows import cited_by, insert, load_coverage, load_facts, load_signals
 from ingest.storage import local_path, open_texts
 from patterns.findings import Finding
+from patterns.releases import release_at
 from patterns.signals import ORIGIN_FIELDS, Citation, Evidence
 
 
@@ -31,6 +35,7 @@ from patterns.signals import ORIGIN_FIELDS, Citation, Evidence
 class _Result:
     findings: list[Finding]
     versions: dict[str, str]
+    year_shifts: dict[str, int]
     tables: dict[type[Model], list[Model]]
 
 
@@ -48,7 +53,7 @@ def rematch(lease: Lease) -> None:
                 raise
             continue
         with lease.fence():
-            if unchanged.update(versions=result.versions):
+            if unchanged.update(versions=result.versions, year_shifts=result.year_shifts):
                 _publish(cluster, uploads, result)
                 return
 
@@ -78,9 +83,11 @@ def _match(cluster: models.Cluster, uploads: Sequence[models.Upload]) -> _Result
     tables: dict[type[Model], list[Model]] = {
         models.Crash: list(_crashes(cluster, evidence)),
         models.WebhookFailure: list(_webhook_failures(cluster, evidence)),
+        models.Occurrence: list(_occurrences(cluster, evidence)),
         models.AuditRollup: list(_audit_rollups(cluster, audit_files)) if audit_files else [],
     }
-    return _Result(findings, versions(evidence), tables)
+    shifts = {file_id: years for file_id, years in year_shifts(material.coverage).items() if years}
+    return _Result(findings, versions(evidence), shifts, tables)
 
 
 def _publish(cluster: models.Cluster, uploads: Sequence[models.Upload], result: _Result) -> None:
@@ -97,6 +104,7 @@ def _crashes(cluster: models.Cluster, evidence: Evidence) -> Iterator[models.Cra
         yield models.Crash(
             cluster=cluster,
             time=signal.time,
+            release=release_at(signal, evidence, "cilium" if "cilium" in signal.origin.component else "kubernetes"),
             frame_lines=[citation.line for citation in signal.field_citations["frames"]],
             **{name: signal.get(name) for name in (*ORIGIN_FIELDS, "fingerprint", "message", "function", "frames")},
             **cited_by(signal.citation),
@@ -112,6 +120,20 @@ def _webhook_failures(cluster: models.Cluster, evidence: Evidence) -> Iterator[m
             **{name: signal.get(name) for name in ("node", "webhook", "cause", "policy")},
             **cited_by(signal.citation),
         )
+
+
+def _occurrences(cluster: models.Cluster, evidence: Evidence) -> Iterator[models.Occurrence]:
+    for kind in (START, *etcd.PARSER.kinds):
+        for signal in evidence.signals(kind):
+            yield models.Occurrence(
+                cluster=cluster,
+                kind=kind,
+                time=signal.time,
+                node=signal.origin.node,
+                count=signal.count,
+                fields=signal.fields,
+                **cited_by(signal.citation),
+            )
 
 
 def _audit_rollups(cluster: models.Cluster, audit_files: Sequence[Path]) -> Iterator[models.AuditRollup]:

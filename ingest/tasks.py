@@ -1,11 +1,12 @@
 from celery import shared_task
 
 from ingest import jobs
+from ingest.indexing import index_logs
 from ingest.ingesting import ingest_upload
 from ingest.models import Job
 from ingest.rematching import rematch
 
-_WORK = {Job.Kind.INGEST: ingest_upload, Job.Kind.MATCH: rematch}
+_WORK = {Job.Kind.INGEST: ingest_upload, Job.Kind.MATCH: rematch, Job.Kind.INDEX: index_logs}
 
 
 @shared_task(name=jobs.RUN_JOB)

@@ -130,7 +130,9 @@ class Question:
                 return False
         # Some server's log proves nothing about this one, so absence is never assumed across unnamed logs.
         unnamed = "node" in self.clause.same and not (theirs.node and origin.node)
-        return not (unnamed and theirs.stream) or theirs.stream == origin.stream
+        return not (unnamed and (theirs.stream or theirs.node)) or bool(
+            theirs.stream and theirs.stream == origin.stream
+        )
 
 
 def _place(signal: Signal) -> Origin:

@@ -81,11 +81,11 @@ def _ceiling(answer: Answer) -> Outcome:
     """Return the best verdict that this answer leaves open."""
     match answer.clause.role, answer.status:
         case ("required" | "refuting", "contradicted"):
-            return "ruled_out"
+            return answer.clause.if_contradicted or "ruled_out"
         case ("required", "not_collected"):
             return "possible"
         case ("confirming", "contradicted"):
-            return answer.clause.if_contradicted
+            return answer.clause.if_contradicted or "possible"
         case ("confirming", "not_collected"):
             return "likely"
         case _:

@@ -1,6 +1,6 @@
 """Regular expressions from pattern files and searches. RE2 runs them, so none can take exponential time."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import Protocol, cast
 
@@ -16,6 +16,7 @@ class Expression(Protocol):
     groupindex: Mapping[str, int]
 
     def search(self, text: str, pos: int = 0) -> Match | None: ...
+    def finditer(self, text: str) -> Iterator[Match]: ...
 
 
 @lru_cache(maxsize=1024)
@@ -33,3 +34,7 @@ def named_groups(source: str, text: str) -> dict[str, str] | None:
     """Return the named groups that took part in a match, or None where there is no match."""
     match = compile_expression(source).search(text)
     return None if match is None else {name: value for name, value in match.groupdict().items() if value}
+
+
+def escape(text: str) -> str:
+    return str(re2.escape(text))

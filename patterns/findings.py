@@ -76,3 +76,12 @@ class Finding(Struct, frozen=True, kw_only=True):
         """What was seen to happen, in time order."""
         seen = [claim for claim in self.claims if claim.evidence and claim.status == "met" and claim.part != "check"]
         return sorted(seen, key=lambda claim: claim.start.timestamp() if claim.start else float("inf"))
+
+    @property
+    def window(self) -> tuple[datetime | None, datetime | None]:
+        """From the first cause to the end of the failure."""
+        claims = [claim for claim in self.account if claim.part in ("cause", "failure")]
+        times = list(
+            filter(None, (self.start, self.end, *(time for claim in claims for time in (claim.start, claim.end))))
+        )
+        return min(times, default=None), max(times, default=None)

@@ -24,6 +24,12 @@ def advise(known: Mapping[str, Releases], symptom: Signal, evidence: Evidence) -
     return next((_advice_without_version(product, releases) for product, releases in known.items()), None)
 
 
+def release_at(signal: Signal, evidence: Evidence, product: str) -> str:
+    """Name the release that was running at a signal's time and place, if the evidence does."""
+    sightings = [item for item in evidence.signals(RELEASE) if item.get("product") == product]
+    return f"{PRODUCT_NAMES[product]} {_running_at(signal, sightings).get('version')}" if sightings else ""
+
+
 def status_of(version: Version, releases: Releases) -> ReleaseStatus:
     fixes = [Version.parse(text) for text in releases.fixed_in]
     if version.is_pre_release and any(version.number == fix.number for fix in fixes):
@@ -56,10 +62,19 @@ def _running_at(symptom: Signal, sightings: Sequence[Signal]) -> Signal:
         for signal in sightings
         if (ours.stream and signal.origin.stream == ours.stream) or (ours.node and signal.origin.node == ours.node)
     ]
-    for group in (own, sightings):
-        if earlier := [signal for signal in group if not (signal.time and symptom.time) or signal.time <= symptom.time]:
-            return earlier[-1]
-    return (own or sightings)[0]
+    unnamed = [signal for signal in sightings if signal.origin.component == ours.component and not signal.origin.node]
+
+    def before(group: Sequence[Signal]) -> list[Signal]:
+        return [signal for signal in group if not (signal.time and symptom.time) or signal.time <= symptom.time][::-1]
+
+    def on_restart(group: Sequence[Signal]) -> list[Signal]:
+        return [
+            item
+            for item in group
+            if item.time and symptom.time and timedelta() < item.time - symptom.time <= _RESTART_TIME
+        ]
+
+    return (before(own) or on_restart(own) or on_restart(unnamed) or before(sightings) or own or sightings)[0]
 
 
 def _advice(product: str, releases: Releases, sighting: Signal, symptom: Signal) -> ReleaseAdvice:

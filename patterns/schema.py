@@ -154,7 +154,7 @@ class Clause(Section, frozen=True, kw_only=True):
     narrow: bool | None = None
     sources: list[str] = []
     covered: Annotated[str, Meta(pattern=r"^(window|part|any|\d{1,5}(ms|s|m|h|d))$")] = "window"
-    if_contradicted: Literal["likely", "possible", "ruled_out"] = "possible"
+    if_contradicted: Literal["likely", "possible", "ruled_out"] | None = None
     found: str
     not_found: str = ""
     collect: Collect | None = None

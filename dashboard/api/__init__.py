@@ -2,10 +2,10 @@
 
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
-from ninja import NinjaAPI
+from ninja import NinjaAPI, Swagger
 from ninja.errors import AuthenticationError
 
-from dashboard.api import uploads
+from dashboard.api import clusters, screens, search, uploads
 from dashboard.api.auth import AUTHENTICATORS, credentials_required
 from dashboard.gate import NO_CREDENTIALS
 
@@ -14,10 +14,11 @@ api = NinjaAPI(
     version="1",
     urls_namespace="api",
     auth=AUTHENTICATORS,
-    docs_url=None,
+    docs=Swagger(settings={"validatorUrl": None}),
     docs_decorator=credentials_required,
 )
-api.add_router("", uploads.router)
+for module in (uploads, clusters, screens, search):
+    api.add_router("", module.router)
 
 
 @api.exception_handler(AuthenticationError)

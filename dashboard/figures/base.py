@@ -1,12 +1,10 @@
 """What all figures share. Colours are named CSS variables, which the page resolves for its theme."""
 
 import html
-import json
 import textwrap
 from datetime import UTC, datetime
 from typing import Any
 
-from django.http import HttpResponse
 from plotly import graph_objects as go
 
 _AXIS = {"gridcolor": "var(--line)", "linecolor": "var(--line)", "zeroline": False, "automargin": True}
@@ -42,6 +40,7 @@ def time_figure(start: datetime, end: datetime, height: int, **y_axis: Any) -> g
             "hovermode": "closest",
             "hoverlabel": {
                 "align": "left",
+                "namelength": -1,
                 "bgcolor": colour("surface"),
                 "bordercolor": colour("line-strong"),
                 "font": {"color": colour("text")},
@@ -51,7 +50,3 @@ def time_figure(start: datetime, end: datetime, height: int, **y_axis: Any) -> g
             "yaxis": {**_AXIS, "fixedrange": True, **y_axis},
         }
     )
-
-
-def figure_response(figure: go.Figure | None) -> HttpResponse:
-    return HttpResponse(figure.to_json() if figure else json.dumps({"data": []}), content_type="application/json")

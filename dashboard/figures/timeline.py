@@ -1,21 +1,26 @@
-"""A cluster's timeline: a lane for each kind of thing that happened, on one axis."""
+"""A cluster's timeline: lanes of marks on one axis."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-from datetime import datetime, timedelta
+from itertools import takewhile
 
 from plotly import graph_objects as go
 
 from dashboard.figures.base import colour, hover, plain, stamp, time_figure
+from dashboard.filters import Period, TimelineFilters
 from dashboard.links import source_url
 from dashboard.queries.findings import open_findings
-from dashboard.queries.marks import LANES, Mark, Tone
-from dashboard.timerange import TimeRange
+from dashboard.queries.marks import LANES, Happening, Tone, happenings
+from dashboard.queries.series import OTHERS, Axis
 from ingest.models import Cluster, Finding
 
-_SLOTS = 120
-_FINDINGS_MARKED = 10
+# These three bound the number of marks, whatever the cluster holds.
+_SLOTS = 100
+_PARTS_PER_KIND = 4
+_MOST_MARKS = 3000
+
+_FINDINGS_MARKED = 5
 # Worst first. Each has a shape of its own, so that colour is never the only sign.
 _TONES: dict[Tone, tuple[str, str]] = {
     "bad": ("Failure", "x"),
@@ -23,74 +28,129 @@ _TONES: dict[Tone, tuple[str, str]] = {
     "info": ("Change", "circle"),
 }
 
+Slot = tuple[int, list[Happening]]
 
-def timeline(cluster: Cluster, shown: TimeRange) -> go.Figure | None:
-    lanes = {name: [mark for mark in marks(cluster, shown) if mark.time] for name, marks in LANES.items()}
-    lanes = {name: marks for name, marks in lanes.items() if marks}
-    times = [mark.time for marks in lanes.values() for mark in marks if mark.time]
-    if not times and not (shown.start and shown.end):
+
+def summary_timeline(cluster: Cluster, shown: Period) -> go.Figure | None:
+    return timeline(cluster, TimelineFilters(start=shown.start, end=shown.end, lanes="kind"))
+
+
+def timeline(cluster: Cluster, filters: TimelineFilters) -> go.Figure | None:
+    found = sorted(happenings(cluster, filters), key=lambda item: item.time)
+    if not (axis := Axis.over([item.time for item in found], filters)):
         return None
-    start, end = _extent(times, shown)
+    lanes = _lanes(found, filters.lanes)
     ticks = {"tickvals": list(range(len(lanes))), "ticktext": [*map(plain, lanes)], "range": [len(lanes) - 0.5, -0.5]}
-    figure = time_figure(start, end, height=110 + 34 * max(len(lanes), 1), **ticks)
+    figure = time_figure(axis.start, axis.end, height=120 + 26 * max(len(lanes), 1), ticklabelstandoff=6, **ticks)
     figure.update_layout(showlegend=True)
-    slots: dict[tuple[Tone, int, int], list[Mark]] = defaultdict(list)
-    for lane, marks in enumerate(lanes.values()):
-        for mark in sorted(marks, key=lambda mark: mark.time or start):
-            slots[mark.tone, lane, int(((mark.time or start) - start) / (end - start) * _SLOTS)].append(mark)
+    per_lane = min(_SLOTS, _MOST_MARKS // max(len(lanes), 1))
+    slots: list[Slot] = []
+    for row, items in enumerate(lanes.values()):
+        by_slot: dict[int, list[Happening]] = defaultdict(list)
+        for item in items:
+            by_slot[int((item.time - axis.start) / (axis.end - axis.start) * (per_lane - 1))].append(item)
+        # The worst of a slot stands for it, so that one failure is never lost among changes.
+        slots += [(row, sorted(slot, key=lambda item: list(_TONES).index(item.mark.tone))) for slot in by_slot.values()]
     for tone in reversed(_TONES):
-        if drawn := [(lane, marks) for (their_tone, lane, _), marks in slots.items() if their_tone == tone]:
-            figure.add_trace(_trace(tone, drawn))
+        if drawn := [(row, items) for row, items in slots if items[0].mark.tone == tone]:
+            figure.add_traces([*_durations(tone, drawn), _marks(tone, drawn)])
     for finding in open_findings(cluster).exclude(start=None)[:_FINDINGS_MARKED]:
-        _mark_finding(figure, finding)
+        _shade(figure, finding)
     return figure
 
 
-def _extent(times: Sequence[datetime], shown: TimeRange) -> tuple[datetime, datetime]:
-    start, end = shown.start or min(times), shown.end or max(times)
-    margin = max((end - start) / 40, timedelta(seconds=2))
-    return shown.start or start - margin, shown.end or end + margin
+def _lanes(found: Sequence[Happening], split_by: str) -> dict[str, list[Happening]]:
+    """Give each kind's busiest nodes or components a lane each, and the rest one together."""
+    nodes = {item.mark.node for item in found} - {""}
+    lanes = {}
+    for kind in LANES:
+        items = [item for item in found if item.lane == kind]
+        parts = [getattr(item.mark, split_by, "") for item in items]
+        weights: Counter[str] = Counter()
+        for item, part in zip(items, parts, strict=True):
+            weights[part] += 1000 if item.mark.tone == "bad" else 1
+        ranked = [part for part, _ in weights.most_common()]
+        kept = sorted(
+            ranked if len(ranked) <= _PARTS_PER_KIND + 1 else [part for part in ranked if part][:_PARTS_PER_KIND]
+        )
+        for part in kept:
+            name = _short_node(part, nodes) if split_by == "node" else part.removeprefix("openshift-")[:32]
+            lanes[f"{kind} · {name}" if part else kind] = [
+                item for item, own in zip(items, parts, strict=True) if own == part
+            ]
+        if rest := [item for item, own in zip(items, parts, strict=True) if own not in kept]:
+            lanes[f"{kind} · {OTHERS}"] = rest
+    return lanes
 
 
-def _trace(tone: Tone, slots: Sequence[tuple[int, list[Mark]]]) -> go.Scatter:
+def _short_node(node: str, nodes: set[str]) -> str:
+    """Leave out the domain and the long prefix that a cluster's nodes share, while the name stays unique."""
+    hosts = {name: name.partition(".")[0] for name in nodes}
+    if len(set(hosts.values())) < len(nodes):
+        return node
+    columns = zip(*(host.split("-")[:-2] for host in hosts.values()), strict=False)
+    shared = "-".join(words[0] for words in takewhile(lambda words: len(set(words)) == 1, columns))
+    return hosts.get(node, node).removeprefix(f"{shared}-" if len(shared) > 10 else "")
+
+
+def _marks(tone: Tone, slots: Sequence[Slot]) -> go.Scatter:
     name, symbol = _TONES[tone]
-    counts = [sum(mark.number for mark in marks) for _, marks in slots]
-    times = [stamp(marks[0].time) for _, marks in slots if marks[0].time]
+    counts = [sum(item.mark.count for item in items) for _, items in slots]
+    firsts = [items[0] for _, items in slots]
     return go.Scatter(
         name=name,
         mode="markers",
-        x=times,
-        y=[lane for lane, _ in slots],
-        customdata=[source_url(marks[0].source) for _, marks in slots],
+        x=[stamp(item.time) for item in firsts],
+        y=[row for row, _ in slots],
+        customdata=[source_url(item.mark.source) for item in firsts],
         hoverinfo="text",
         hovertext=[
-            hover(f"{time[:23]} UTC" + (f" · {count:,} in all, starting with:" if count > 1 else ""), marks[0].text)
-            for time, count, (_, marks) in zip(times, counts, slots, strict=True)
+            hover(
+                f"{stamp(item.time)[:23]} UTC {item.mark.node}",
+                item.mark.text,
+                f"{count:,} here in all" if count > 1 else "",
+            )
+            for item, count in zip(firsts, counts, strict=True)
         ],
         marker={
             "symbol": symbol,
             "color": colour(f"{tone}-mark"),
-            "size": [(11 if tone == "bad" else 7) + min(3 * math.log10(count), 9) for count in counts],
-            "opacity": 0.85,
+            "size": [(10 if tone == "bad" else 7) + min(2.5 * math.log10(count), 7) for count in counts],
             "line": {"width": 0},
         },
     )
 
 
-def _mark_finding(figure: go.Figure, finding: Finding) -> None:
-    claims = [claim for claim in finding.detail.account if claim.part in ("cause", "failure")]
-    times = [time for claim in claims for time in (claim.start, claim.end) if time]
-    if times:
+def _durations(tone: Tone, slots: Sequence[Slot]) -> list[go.Scatter]:
+    spans = [(row, item.time, item.mark.end) for row, [item, *_] in slots if item.mark.end]
+    if not spans:
+        return []
+    return [
+        go.Scatter(
+            mode="lines",
+            x=[time for _, start, end in spans for time in (stamp(start), stamp(end), None)],
+            y=[place for row, _, _ in spans for place in (row, row, None)],
+            line={"color": colour(f"{tone}-mark"), "width": 3},
+            opacity=0.5,
+            hoverinfo="skip",
+            showlegend=False,
+        )
+    ]
+
+
+def _shade(figure: go.Figure, finding: Finding) -> None:
+    start, end = finding.detail.window
+    if start and end:
         figure.add_shape(
             type="rect",
-            x0=stamp(min(times)),
-            x1=stamp(max(times)),
+            x0=stamp(start),
+            x1=stamp(end),
             yref="paper",
             y0=0,
             y1=1,
             layer="below",
             fillcolor=colour("bad-wash"),
             line={"color": colour("bad-mark"), "width": 1, "dash": "dot"},
-            name=plain(f"{finding.detail.title} ({finding.verdict})"),
+            name=plain(f"{finding.detail.title[:90]} ({finding.verdict})"),
             showlegend=True,
         )

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from django.db.models import Count, Max, Min, Q, QuerySet
+from django.db.models.functions import Coalesce
 
 from ingest.facts import CRASH_LOOP
-from ingest.models import Cluster, Container, Crash, Finding, Node, ObjectState, Operator
+from ingest.models import Cluster, Container, Coverage, Crash, Finding, Node, ObjectState, Operator
 from ingest.models.uploads import State
 
 # Worst first.
@@ -27,13 +28,14 @@ class FleetRow:
     name: str
     example: str
     versions: dict[str, str]
-    last_upload: datetime | None
     pending: int
     state: str
     since: datetime | None = None
     finding: Finding | None = None
     findings: int = 0
     troubles: list[str] = field(default_factory=list)
+    # For each kind of source, the latest time that it speaks of.
+    reported: dict[str, datetime] = field(default_factory=dict)
 
     @property
     def severity(self) -> int:
@@ -52,7 +54,6 @@ class FleetRow:
 
 def fleet_rows() -> list[FleetRow]:
     clusters = Cluster.objects.order_by("name").annotate(
-        last_upload=Max("uploads__created"),
         pending=Count("uploads", filter=Q(uploads__state__in=(State.QUEUED, State.RUNNING))),
         read=Count("uploads", filter=Q(uploads__included=True)),
     )
@@ -62,7 +63,6 @@ def fleet_rows() -> list[FleetRow]:
             item.name,
             item.example,
             item.versions,
-            item.last_upload,
             item.pending,
             "quiet" if item.read else "unknown",
         )
@@ -70,6 +70,7 @@ def fleet_rows() -> list[FleetRow]:
     }
     _add_troubles(rows)
     _add_findings(rows)
+    _add_sources(rows)
     return list(rows.values())
 
 
@@ -100,3 +101,18 @@ def _add_findings(rows: dict[int, FleetRow]) -> None:
         if row := rows.get(finding.cluster_id):
             row.finding, row.findings = finding, counts[row.id]
             row.worsen(finding.verdict, finding.start)
+
+
+def _add_sources(rows: dict[int, FleetRow]) -> None:
+    stated = Coalesce("upload__captured_at", "upload__created")
+    latest = {
+        "Logs": Max("end", filter=Q(source__startswith="log:")),
+        "Audit": Max("end", filter=Q(source__startswith="audit")),
+        "Events": Max("end", filter=Q(source="events")),
+        "Objects": Max(stated, filter=Q(source__in=("pods", "nodes", "clusteroperators"))),
+    }
+    for cluster_id, *times in (
+        Coverage.objects.filter(upload__included=True).values_list("upload__cluster").annotate(**latest)
+    ):
+        if row := rows.get(cluster_id):
+            row.reported = {name: time for name, time in zip(latest, times, strict=True) if time}

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from django.db.models import Count, Max, Min, Q
 
-from ingest.models import Cluster, Coverage
+from ingest.models import Cluster, Coverage, Node, Pod
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,24 @@ SOURCE_KINDS = {
     "pods": SourceKind("Pods", "restarts and crash loops", _MUST_GATHER, "kubectl get pods -A -o yaml > pods.yaml"),
     "events": SourceKind("Events", "warnings over time", _MUST_GATHER, "kubectl get events -A -o yaml > events.yaml"),
     "nodes": SourceKind("Nodes", "readiness and pressure", _MUST_GATHER, "kubectl get nodes -o yaml > nodes.yaml"),
+    "webhooks": SourceKind(
+        "Webhook configurations",
+        "timeouts, rules and failure policies",
+        _MUST_GATHER,
+        "kubectl get mutatingwebhookconfigurations,validatingwebhookconfigurations -o yaml > webhooks.yaml",
+    ),
+    "etcd": SourceKind(
+        "etcd status",
+        "members and database size",
+        _MUST_GATHER,
+        "etcdctl endpoint status --cluster -w json > status.json",
+    ),
+    "log:etcd": SourceKind(
+        "etcd logs",
+        "elections and slow disks",
+        _MUST_GATHER,
+        "kubectl -n kube-system logs etcd-NODE --timestamps > etcd.log",
+    ),
     "clusteroperators": SourceKind("Cluster operators", "which operators are degraded", _MUST_GATHER, ""),
     "kubeapiservers": SourceKind("Static-pod operators", "revisions and rollouts", _MUST_GATHER, ""),
 }
@@ -52,7 +70,8 @@ class Source:
     end: datetime | None
 
 
-def sources(cluster: Cluster) -> list[Source]:
+def sources(cluster: Cluster) -> dict[str, Source]:
+    """By name, with `_` for `:` and `-`, so that a template can look one up."""
     spans = (
         Coverage.objects.filter(upload__cluster=cluster, upload__included=True, source__in=SOURCE_KINDS)
         .values("source")
@@ -66,8 +85,8 @@ def sources(cluster: Cluster) -> list[Source]:
     )
     collected = {name: figures for name, *figures in spans}
     is_openshift = "openshift" in cluster.versions
-    return [
-        Source(
+    return {
+        name.replace(":", "_").replace("-", "_"): Source(
             name,
             kind.label,
             kind.shows,
@@ -76,4 +95,17 @@ def sources(cluster: Cluster) -> list[Source]:
         )
         for name, kind in SOURCE_KINDS.items()
         if is_openshift or kind.kubernetes_command or name in collected
-    ]
+    }
+
+
+def suggestions(cluster: Cluster) -> dict[str, list[str]]:
+    """Values to offer in the filter bar."""
+    coverage = Coverage.objects.filter(upload__cluster=cluster, upload__included=True)
+    found = {
+        "node": coverage.values_list("node", flat=True).union(Node.of(cluster).values_list("name", flat=True)),
+        "namespace": coverage.values_list("namespace", flat=True).union(
+            Pod.of(cluster).values_list("namespace", flat=True)
+        ),
+        "component": coverage.values_list("component", flat=True).distinct(),
+    }
+    return {name: sorted(filter(None, values[:500])) for name, values in found.items()}

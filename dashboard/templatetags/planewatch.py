@@ -1,18 +1,39 @@
 """Template tags and filters. They are built in, so no template has to load them."""
 
 from collections.abc import Mapping
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from django import template
 from django.http import HttpRequest
 from django.template import Context
+from django.urls import reverse
 from django.utils.html import format_html
 
+from dashboard.filters import CARRIED
 from dashboard.links import source_url
 from dashboard.tables import Table
+from ingest.analysis.capture import split_file_id
+from ingest.parsers.clock import Clock
+from ingest.parsers.framing import Framer
 from patterns.releases import PRODUCT_NAMES
+from patterns.signals import Citation
 from patterns.wording import spoken_duration
+
+SCREENS = {
+    "overview": "Overview",
+    "timeline": "Timeline",
+    "crashes": "Crashes",
+    "rollouts": "Rollouts",
+    "webhooks": "Webhooks",
+    "identities": "Identities",
+    "etcd": "etcd",
+    "audit": "Audit",
+    "events": "Events",
+    "logs": "Logs",
+    "compare": "Compare",
+    "uploads": "Uploads",
+}
 
 register = template.Library()
 
@@ -57,6 +78,11 @@ def short_path(path: str) -> str:
 
 
 @register.filter
+def without_frame(line: str) -> str:
+    return Framer(Clock()).peek(0, line).body
+
+
+@register.filter
 def last_line(text: str) -> str:
     return text.strip().rpartition("\n")[2]
 
@@ -74,6 +100,51 @@ def column(context: Context, table: Table, field: str, label: str, kind: str = "
     )
 
 
+@register.filter
+def milliseconds(value: float | None) -> str:
+    if value is None:
+        return "—"
+    return f"{value:.1f} ms" if value < 10 else spoken_duration(timedelta(milliseconds=value))
+
+
+@register.simple_tag
+def excerpt_url(name: str, source: Citation) -> str:
+    """Link to a fragment about one line: its `context`, or its `raw-event`."""
+    return reverse(name, args=[*split_file_id(source.file_id), source.line])
+
+
+@register.simple_tag(takes_context=True)
+def screen_url(context: Context, name: str, **changes: object) -> str:
+    """Link to one of the cluster's screens, carrying the time range and the shared filters."""
+    given = context["request"].GET
+    query = {key: value for key, value in {**{key: given.get(key) for key in CARRIED}, **changes}.items() if value}
+    return reverse(name, args=[context["cluster"].pk], query=query)
+
+
+@register.simple_tag(takes_context=True)
+def around(context: Context, name: str, start: datetime | None, end: datetime | None = None, **changes: object) -> str:
+    """Link to a screen that shows the minute or so around something."""
+    if start:
+        margin = max(((end or start) - start) / 10, timedelta(seconds=30))
+        changes |= {
+            "start": f"{start - margin:%Y-%m-%d %H:%M:%S}",
+            "end": f"{(end or start) + margin:%Y-%m-%d %H:%M:%S}",
+        }
+    return str(screen_url(context, name, **changes))
+
+
+@register.simple_tag(takes_context=True)
+def narrowed(context: Context, name: str, value: object) -> str:
+    """Link to this screen with one more filter, back on its tables' first pages."""
+    request = context["request"]
+    return _with(request, {**{key: None for key in request.GET if key.endswith("_page")}, name: str(value)})
+
+
+@register.inclusion_tag("parts/chart.html", takes_context=True)
+def chart(context: Context, name: str, label: str, empty: str = "Nothing in this range.") -> dict[str, Any]:
+    return {"name": name, "label": label, "empty": empty, "url": reverse("figure", args=[context["cluster"].pk, name])}
+
+
 @register.inclusion_tag("parts/pager.html", takes_context=True)
 def pager(context: Context, table: Table) -> dict[str, Any]:
     page = table.page
@@ -87,6 +158,11 @@ def pager(context: Context, table: Table) -> dict[str, Any]:
         "previous": link(page.number - 1) if page.has_previous() else "",
         "next": link(page.number + 1) if page.has_next() else "",
     }
+
+
+@register.simple_tag
+def screens() -> dict[str, str]:
+    return SCREENS
 
 
 def _with(request: HttpRequest, changes: Mapping[str, str | None]) -> str:

@@ -1,15 +1,20 @@
 """The file viewer."""
 
+import json
+from contextlib import suppress
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
+from dashboard.links import line_url
+from ingest.masking import mask
 from ingest.models import SourceFile
 from ingest.storage import open_texts
 
 PAGE_LINES = 400
 _LINES_BEFORE = 100
+_CONTEXT_LINES = 5
 # Long lines are shown whole only when they are the one asked for.
 _LINE_CHARACTERS = 3000
 
@@ -28,7 +33,7 @@ def viewer(request: HttpRequest, upload_id: UUID, number: int) -> HttpResponse:
         for line, text in enumerate(lines, first)
     ]
     last = first + len(rows) - 1
-    context = {
+    values = {
         "cluster": file.upload.cluster,
         "file": file,
         "rows": rows,
@@ -40,7 +45,28 @@ def viewer(request: HttpRequest, upload_id: UUID, number: int) -> HttpResponse:
         "later": last + 1 if last < file.lines else 0,
         "final_page": max(file.lines - PAGE_LINES + 1, 1),
     }
-    return render(request, "file.html", context)
+    return render(request, "file.html", values)
+
+
+def context(request: HttpRequest, upload_id: UUID, number: int, line: int) -> HttpResponse:
+    first = max(line - _CONTEXT_LINES, 1)
+    lines = _read(upload_id, number, first, line + _CONTEXT_LINES + 1 - first)
+    rows = [(number, text[:_LINE_CHARACTERS]) for number, text in enumerate(lines, first)]
+    return render(request, "parts/context.html", {"rows": rows, "target": line})
+
+
+def raw_event(request: HttpRequest, upload_id: UUID, number: int, line: int) -> HttpResponse:
+    text = next(iter(_read(upload_id, number, line, 1)), "")
+    # Masking can leave a line that is no longer JSON, and it is then shown as it stands.
+    with suppress(ValueError, RecursionError):
+        text = json.dumps(json.loads(text[text.index("{") :]), indent=2, ensure_ascii=False)
+    return render(request, "parts/raw_event.html", {"text": mask(text), "url": line_url(upload_id, number, line)})
+
+
+def _read(upload_id: UUID, number: int, first: int, count: int) -> list[str]:
+    file = get_object_or_404(SourceFile.objects.select_related("upload"), upload_id=upload_id, number=number)
+    with open_texts() as texts:
+        return texts.of(file).lines(first, count)
 
 
 def _line_number(request: HttpRequest, name: str) -> int:

@@ -25,6 +25,9 @@ _COLUMNS = {
     "denial": "string",
     "webhook_ms": "double",
     "failed_open": "list",
+    "webhooks_called": "list",
+    # OpenShift marks the requests that came before the server was first ready.
+    "early": "bool",
     "file_id": "string",
     "line": "int64",
 }

@@ -8,7 +8,7 @@ from typing import TypeVar
 from ingest.analysis.capture import file_id
 from ingest.facts import Endpoint, Fact, Identity, IdentityClaim, IdentitySample
 from ingest.parsers.identities import IDENTITY_LIMIT
-from ingest.parsers.lines.cilium import RECREATED
+from ingest.parsers.lines.cilium import CLEANED, CLEANUP_FAILED, RECREATED
 from ingest.parsers.output import Fields
 from patterns.signals import Citation, Coverage, Signal
 
@@ -96,3 +96,9 @@ class IdentityUsage:
 
 def _described(item: Identity | IdentityClaim) -> Fields:
     return {"identity": str(item.number), "labels": item.labels, "pod_namespace": item.namespace}
+
+
+def without_failed_cleanups(signals: Sequence[Signal]) -> list[Signal]:
+    """An agent logs that it is cleaning a key up before it knows whether it can."""
+    failed = {(signal.origin, signal.get("labels")) for signal in signals if signal.kind == CLEANUP_FAILED}
+    return [item for item in signals if item.kind != CLEANED or (item.origin, item.get("labels")) not in failed]

@@ -42,7 +42,7 @@ class Gathered:
 
 
 def gather(material: Material, patterns: Sequence[Pattern]) -> Gathered:
-    signals, coverage = align_years(material.signals, material.coverage)
+    signals, coverage = align_years(identities.without_failed_cleanups(material.signals), material.coverage)
     path_of = cache(material.path_of)
     requests = 0
     if material.audit_files:

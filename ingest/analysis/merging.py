@@ -11,8 +11,8 @@ from ingest.parsers.crashes import CRASH
 from ingest.parsers.output import KEY_BYTES
 from patterns.signals import Coverage, Evidence, Origin, Signal, Value
 
-# A crash takes its time from the line before, which one copy of a log may lack or frame differently.
 _SAME_CRASH = timedelta(seconds=5)
+_QUIET_BEFORE_CRASH = timedelta(minutes=30)
 
 
 def merge(signals: Sequence[Signal], coverage: Sequence[Coverage]) -> Evidence:
@@ -108,11 +108,22 @@ def _distinct_crashes(crashes: Iterable[Signal], streams: _Streams) -> Iterator[
     for crash in crashes:
         file_id = crash.citation.file_id
         for original, files in kept[crash.get("dump")]:
-            apart = abs(original.time - crash.time) if original.time and crash.time else timedelta()
-            if file_id not in files and apart <= _SAME_CRASH and _may_be_one_writer(original.origin, crash.origin):
+            if (
+                file_id not in files
+                and _at_one_time(original, crash)
+                and _may_be_one_writer(original.origin, crash.origin)
+            ):
                 files.add(file_id)
                 streams.unite(original.origin, crash.origin)
                 break
         else:
             kept[crash.get("dump")].append((crash, {file_id}))
             yield crash
+
+
+def _at_one_time(original: Signal, copy: Signal) -> bool:
+    if not (original.time and copy.time):
+        return True
+    # A copy with no time of its own has that of the line before, and the server may have been quiet for a while.
+    lead = _QUIET_BEFORE_CRASH if copy.time_inferred and not original.time_inferred else _SAME_CRASH
+    return -_SAME_CRASH <= original.time - copy.time <= lead

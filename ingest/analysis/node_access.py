@@ -35,9 +35,13 @@ _STARTS = """(
         FROM requests WHERE server = 'kube-apiserver' AND "user" = 'system:apiserver' AND user_uid IS NOT NULL
         GROUP BY server, node, user_uid
     )
-    SELECT *, received AS completed FROM lives
+    SELECT server, node, received, received AS completed, file_id, line FROM lives
     WHERE fills_caches
         OR EXISTS (FROM lives AS earlier WHERE earlier.node = lives.node AND earlier.last_seen < lives.received)
+    UNION ALL
+    SELECT server, node, received, received, file_id, line FROM requests AS marked
+    WHERE early AND NOT EXISTS (FROM lives WHERE lives.node = marked.node)
+    QUALIFY coalesce(epoch(received - lag(received) OVER (PARTITION BY node ORDER BY received, line)) > 60, true)
 )"""
 _NOT_IN_A_LOG = """NOT EXISTS (
     FROM (SELECT unnest(?::TEXT[]) AS logged_node, unnest(?::TIMESTAMP[]) AS logged)

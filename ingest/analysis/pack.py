@@ -13,7 +13,7 @@ from ingest.readers.text import Block
 
 CITED_CHARACTERS = 500
 # Enough to see the start of a private key whose end is being shown.
-_CONTEXT_LINES = 120
+KEY_LINES = 120
 _SHOWN_CHARACTERS = 1_000_000
 
 # For each block: its first line, and its offset and length in the pack.
@@ -54,7 +54,7 @@ class PackedFile:
 
     def lines(self, first: int, count: int) -> list[str]:
         """Return lines as people may see them: masked, and cut if they are enormous."""
-        raw = self._raw_lines(start := max(first - _CONTEXT_LINES, 1), first + count)
+        raw = self._raw_lines(start := max(first - KEY_LINES, 1), first + count)
         # Of the lines before, only their ends can bear on what follows.
         before = [line[-2000:] for line in raw[: first - start]]
         shown = mask("\n".join([*before, *raw[first - start :]])).split("\n")[len(before) : len(raw)]

@@ -11,17 +11,21 @@ from patterns.signals import Coverage, Signal
 _NEAR = timedelta(days=31)
 
 
-def align_years(
-    signals: Sequence[Signal], coverage: Sequence[Coverage], captured_at: datetime | None = None
-) -> tuple[list[Signal], list[Coverage]]:
-    """Move each such file to the year that puts it nearest to dated evidence, or else to just before the capture."""
+def year_shifts(coverage: Sequence[Coverage], captured_at: datetime | None = None) -> dict[str, int]:
+    """By file ID, the years that put it nearest to dated evidence, or else just before the capture."""
     dated = {time.date(): time for span in coverage if not span.year_guessed for time in (span.start, span.end) if time}
     anchors = [*dated.values(), *filter(None, [captured_at])]
-    shifts = {
+    return {
         span.file_id: years
         for span in coverage
         if span.year_guessed and span.end and (years := _years_off(span.end, anchors, captured_at)) is not None
     }
+
+
+def align_years(
+    signals: Sequence[Signal], coverage: Sequence[Coverage], captured_at: datetime | None = None
+) -> tuple[list[Signal], list[Coverage]]:
+    shifts = year_shifts(coverage, captured_at)
 
     def moved(time: datetime | None, file_id: str) -> datetime | None:
         return time and add_years(time, shifts[file_id])

@@ -29,6 +29,7 @@ class Migration(migrations.Migration):
                 ("evidence_version", models.IntegerField(default=0)),
                 ("page_version", models.IntegerField(default=0)),
                 ("versions", models.JSONField(default=dict)),
+                ("year_shifts", models.JSONField(default=dict)),
                 ("example", models.CharField(default="", max_length=10)),
             ],
         ),
@@ -58,6 +59,8 @@ class Migration(migrations.Migration):
                 ("captured_at", models.DateTimeField(null=True)),
                 ("pack", models.FileField(max_length=200, upload_to="")),
                 ("audit", models.FileField(max_length=200, upload_to="")),
+                ("log_index", models.FileField(max_length=200, upload_to="")),
+                ("own_findings", models.JSONField(default=list)),
                 (
                     "cluster",
                     models.ForeignKey(
@@ -269,7 +272,12 @@ class Migration(migrations.Migration):
             name="Job",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("kind", models.CharField(choices=[("ingest", "Ingest"), ("match", "Match")], max_length=10)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[("ingest", "Ingest"), ("match", "Match"), ("index", "Index")], max_length=10
+                    ),
+                ),
                 (
                     "state",
                     models.CharField(
@@ -395,6 +403,100 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="EtcdStatus",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("file", models.IntegerField()),
+                ("line", models.BigIntegerField()),
+                ("key", models.TextField()),
+                ("is_current", models.BooleanField(default=False)),
+                ("member", models.TextField()),
+                ("endpoint", models.TextField()),
+                ("version", models.TextField()),
+                ("leader", models.TextField()),
+                ("term", models.BigIntegerField()),
+                ("size", models.BigIntegerField()),
+                ("size_in_use", models.BigIntegerField()),
+                ("quota", models.BigIntegerField()),
+                ("errors", models.TextField()),
+                (
+                    "upload",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="ingest.upload"
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="EtcdMember",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("file", models.IntegerField()),
+                ("line", models.BigIntegerField()),
+                ("key", models.TextField()),
+                ("is_current", models.BooleanField(default=False)),
+                ("member", models.TextField()),
+                ("name", models.TextField()),
+                ("endpoint", models.TextField()),
+                ("is_learner", models.BooleanField()),
+                (
+                    "upload",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="ingest.upload"
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="EtcdHealth",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("file", models.IntegerField()),
+                ("line", models.BigIntegerField()),
+                ("key", models.TextField()),
+                ("is_current", models.BooleanField(default=False)),
+                ("endpoint", models.TextField()),
+                ("healthy", models.BooleanField()),
+                ("error", models.TextField()),
+                (
+                    "upload",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="ingest.upload"
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="EtcdAlarm",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("file", models.IntegerField()),
+                ("line", models.BigIntegerField()),
+                ("key", models.TextField()),
+                ("is_current", models.BooleanField(default=False)),
+                ("member", models.TextField()),
+                ("alarm", models.TextField()),
+                (
+                    "upload",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="ingest.upload"
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
             name="Endpoint",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -431,6 +533,7 @@ class Migration(migrations.Migration):
                 ("fingerprint", models.CharField(db_index=True, max_length=32)),
                 ("message", models.TextField()),
                 ("function", models.TextField()),
+                ("release", models.TextField(default="")),
                 ("frames", models.JSONField()),
                 ("frame_lines", models.JSONField()),
                 (
@@ -561,6 +664,32 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Webhook",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("file", models.IntegerField()),
+                ("line", models.BigIntegerField()),
+                ("key", models.TextField()),
+                ("is_current", models.BooleanField(default=False)),
+                ("name", models.TextField()),
+                ("configuration", models.TextField()),
+                ("is_mutating", models.BooleanField()),
+                ("fails_open", models.BooleanField()),
+                ("timeout", models.BigIntegerField()),
+                ("target", models.TextField()),
+                ("rules", models.TextField()),
+                (
+                    "upload",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="ingest.upload"
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
             name="WebhookFailure",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -621,6 +750,37 @@ class Migration(migrations.Migration):
             ],
             options={
                 "constraints": [models.UniqueConstraint(fields=("upload", "number"), name="one_file_per_number")],
+            },
+        ),
+        migrations.CreateModel(
+            name="Occurrence",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("file", models.IntegerField()),
+                ("line", models.BigIntegerField()),
+                ("kind", models.TextField()),
+                ("time", models.DateTimeField(null=True)),
+                ("node", models.TextField()),
+                ("count", models.BigIntegerField()),
+                ("fields", models.JSONField()),
+                (
+                    "cluster",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="occurrences",
+                        to="ingest.cluster",
+                    ),
+                ),
+                (
+                    "upload",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="ingest.upload"
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [models.Index(fields=["cluster", "kind", "time"], name="ingest_occu_cluster_9e6a96_idx")],
             },
         ),
         migrations.CreateModel(

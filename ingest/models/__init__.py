@@ -1,5 +1,6 @@
 from ingest.models.cilium import Endpoint, Identity, IdentityClaim, IdentitySample
-from ingest.models.derived import AuditRollup, Crash, Finding, WebhookFailure
+from ingest.models.derived import AuditRollup, Crash, Finding, Occurrence, WebhookFailure
+from ingest.models.etcd import EtcdAlarm, EtcdHealth, EtcdMember, EtcdStatus
 from ingest.models.evidence import Coverage, Problem, Signal, SourceFile
 from ingest.models.objects import (
     ClusterVersion,
@@ -12,6 +13,7 @@ from ingest.models.objects import (
     Operator,
     OperatorCondition,
     Pod,
+    Webhook,
 )
 from ingest.models.uploads import Change, Cluster, Job, Original, Upload
 
@@ -24,6 +26,10 @@ __all__ = [
     "Coverage",
     "Crash",
     "Endpoint",
+    "EtcdAlarm",
+    "EtcdHealth",
+    "EtcdMember",
+    "EtcdStatus",
     "Event",
     "Finding",
     "Identity",
@@ -34,6 +40,7 @@ __all__ = [
     "Node",
     "NodeRevision",
     "ObjectState",
+    "Occurrence",
     "Operator",
     "OperatorCondition",
     "Original",
@@ -42,5 +49,6 @@ __all__ = [
     "Signal",
     "SourceFile",
     "Upload",
+    "Webhook",
     "WebhookFailure",
 ]

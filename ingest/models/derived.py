@@ -17,6 +17,8 @@ class Crash(Cited, Written):
     fingerprint = models.CharField(max_length=32, db_index=True)
     message = models.TextField()
     function = models.TextField()
+    # What was running at the time, such as "Kubernetes 1.24.3".
+    release = models.TextField(default="")
     frames = models.JSONField()
     frame_lines = models.JSONField()
 
@@ -31,6 +33,20 @@ class WebhookFailure(Cited):
     cause = models.TextField()
     policy = models.TextField()
     count = models.BigIntegerField()
+
+
+class Occurrence(Cited):
+    """A signal that a screen shows, of a kind that has no table of its own."""
+
+    cluster = models.ForeignKey(Cluster, models.CASCADE, related_name="occurrences", db_index=False)
+    kind = models.TextField()
+    time = models.DateTimeField(null=True)
+    node = models.TextField()
+    count = models.BigIntegerField()
+    fields = models.JSONField()
+
+    class Meta:
+        indexes = [models.Index(fields=["cluster", "kind", "time"])]
 
 
 class AuditRollup(Cited):

@@ -139,3 +139,13 @@ class Installer(ObjectState):
     started = models.DateTimeField(null=True)
     finished = models.DateTimeField(null=True)
     message = models.TextField()
+
+
+class Webhook(ObjectState):
+    name = models.TextField()
+    configuration = models.TextField()
+    is_mutating = models.BooleanField()
+    fails_open = models.BooleanField()
+    timeout = models.BigIntegerField()
+    target = models.TextField()
+    rules = models.TextField()

@@ -14,6 +14,8 @@ class Cluster(models.Model):
     # Raised whenever open pages should refresh, so that one that was not connected can tell that it missed something.
     page_version = models.IntegerField(default=0)
     versions = models.JSONField(default=dict)
+    # By file ID, the years to add to a file whose year was settled only by another upload.
+    year_shifts = models.JSONField(default=dict)
     # For an example cluster, where its evidence came from: "recorded" or "staged".
     example = models.CharField(max_length=10, default="")
 
@@ -53,6 +55,10 @@ class Upload(models.Model):
     captured_at = models.DateTimeField(null=True)
     pack = models.FileField(max_length=200)
     audit = models.FileField(max_length=200)
+    # Made after the verdict, by a job of its own.
+    log_index = models.FileField(max_length=200)
+    # What this upload shows when matched alone, for comparing captures.
+    own_findings = models.JSONField(default=list)
 
     class Meta:
         ordering = ["created", "id"]
@@ -86,6 +92,7 @@ class Job(models.Model):
     class Kind(models.TextChoices):
         INGEST = "ingest"
         MATCH = "match"
+        INDEX = "index"
 
     kind = models.CharField(max_length=10, choices=Kind)
     cluster = models.ForeignKey(Cluster, models.CASCADE, related_name="jobs")

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 import msgspec
 from msgspec import Struct, field
 
+from ingest.parsers.clock import go_milliseconds
 from ingest.parsers.output import FileOutput
 from ingest.readers.text import Block
 from patterns.signals import Coverage, Origin
@@ -15,8 +16,7 @@ AUDIT_LITERALS = ('"auditID"',)
 AUDIT = "audit"
 
 _STAGES = {"RequestReceived": 0, "ResponseStarted": 1, "ResponseComplete": 2, "Panic": 3}
-_GO_DURATION = re.compile(r"([\d.]+)(ns|[µμu]s|ms|s|m|h)")
-_MILLISECONDS = {"ns": 1e-6, "us": 1e-3, "µs": 1e-3, "μs": 1e-3, "ms": 1.0, "s": 1e3, "m": 6e4, "h": 3.6e6}
+_CALLED_WEBHOOK = re.compile(r'"webhook":"([^"]+)"')
 _FIRST_SECOND, _LAST_SECOND = 0, 7e9
 
 
@@ -68,6 +68,7 @@ class AuditFile:
         named = output.origin.component
         self._server = named if named.endswith("server") or named == "etcd" else "kube-apiserver"
         self._spans: dict[str, list[float]] = {}
+        self._shows_starts = False
         self._foreign_lines: list[int] = []
 
     @staticmethod
@@ -109,19 +110,22 @@ class AuditFile:
         )
         if not 0 <= (status.code or 0) < 1000:
             raise ValueError(f"{status.code} is not an HTTP status code")
-        denial = webhook_ms = failed_open = None
+        denial = webhook_ms = failed_open = called = None
+        early = False
+        self._shows_starts = self._shows_starts or (user.username == "system:apiserver" and user.uid is not None)
         if notes := event.annotations:
             if notes.get("authorization.k8s.io/decision") == "forbid":
                 denial = notes.get("authorization.k8s.io/reason", "")
             if len(notes) > 2 or "authorization.k8s.io/decision" not in notes:
-                webhook_ms, failed_open = _webhook_notes(notes)
+                webhook_ms, failed_open, called = _webhook_notes(notes)
+                early = "early=true" in notes.get("apiserver.k8s.io/startup", "")
         # A plain tuple in the order of the Parquet columns, since millions of these are made.
         self._write((
             event.audit_id, _STAGES.get(event.stage, 2), received, completed, self._server, node, event.verb,
             user.username, user.uid, event.impersonated_user and event.impersonated_user.username, event.user_agent,
             event.source_ips[-1] if event.source_ips else None,  # Only the last address is not the client's own claim.
             target.api_group, target.resource, target.subresource, target.namespace, target.name, event.request_uri,
-            status.code, status.message, denial, webhook_ms, failed_open, self._output.file_id, line,
+            status.code, status.message, denial, webhook_ms, failed_open, called, early, self._output.file_id, line,
         ))  # fmt: skip
         # An event is written when its stage ends. A watch may have begun long before the file did.
         span = self._spans.get(node) or self._spans.setdefault(node, [max(received, completed - 1), completed])
@@ -136,16 +140,20 @@ class AuditFile:
         self._output.format = "audit log"
         for number in self._foreign_lines if is_only_content else ():
             self._output.complain(number, "The line is not an audit event.")
-        for node, (start, end) in self._spans.items():
-            self._output.coverage.append(
-                Coverage(
-                    source=AUDIT if self._server == "kube-apiserver" else f"{AUDIT}:{self._server}",
-                    start=datetime.fromtimestamp(start, UTC),
-                    end=datetime.fromtimestamp(end, UTC),
-                    origin=Origin(component=self._server, node=node),
-                    file_id=self._output.file_id,
-                )
+        sources = [AUDIT if self._server == "kube-apiserver" else f"{AUDIT}:{self._server}"]
+        # A policy that leaves out the server's own requests cannot show whether it restarted.
+        sources += [f"{AUDIT}:starts"] if self._shows_starts else []
+        self._output.coverage += [
+            Coverage(
+                source=source,
+                start=datetime.fromtimestamp(start, UTC),
+                end=datetime.fromtimestamp(end, UTC),
+                origin=Origin(component=self._server, node=node),
+                file_id=self._output.file_id,
             )
+            for source in sources
+            for node, (start, end) in self._spans.items()
+        ]
 
 
 def _seconds(time: datetime | None) -> float:
@@ -157,11 +165,11 @@ def _seconds(time: datetime | None) -> float:
     return seconds
 
 
-def _webhook_notes(notes: dict[str, str]) -> tuple[float | None, list[str] | None]:
-    waited = [
-        float(number) * _MILLISECONDS[unit]
-        for key in ("apiserver.latency.k8s.io/mutating-webhook", "apiserver.latency.k8s.io/validating-webhook")
-        for number, unit in _GO_DURATION.findall(notes.get(key, ""))
-    ]
+def _webhook_notes(notes: dict[str, str]) -> tuple[float | None, list[str] | None, list[str] | None]:
+    """Return the time spent in webhooks, those that failed open, and the mutating ones that were called."""
+    waits = [notes.get(f"apiserver.latency.k8s.io/{kind}-webhook") for kind in ("mutating", "validating")]
     failed_open = [name for key, name in notes.items() if key.startswith("failed-open.")]
-    return sum(waited) if waited else None, failed_open or None
+    called = [
+        name for key, note in notes.items() if key.startswith("mutation.") for name in _CALLED_WEBHOOK.findall(note)
+    ]
+    return sum(go_milliseconds(wait) for wait in waits if wait) or None, failed_open or None, called or None

@@ -8,6 +8,8 @@ from dateutil.relativedelta import relativedelta
 
 MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 
+_GO_DURATION = re.compile(r"(\d{1,15}(?:\.\d+)?)(ns|[µμu]s|ms|s|m|h)")
+_MILLISECONDS = {"ns": 1e-6, "us": 1e-3, "µs": 1e-3, "μs": 1e-3, "ms": 1.0, "s": 1e3, "m": 6e4, "h": 3.6e6}
 _NEAR = timedelta(days=2)
 _SANE_YEARS = range(1970, 2200)
 
@@ -36,6 +38,11 @@ def epoch_time(value: object) -> datetime | None:
     return datetime.fromtimestamp(seconds, UTC)
 
 
+def go_milliseconds(duration: str) -> float:
+    """Read a Go duration, such as 1m36.5s."""
+    return sum(float(number) * _MILLISECONDS[unit] for number, unit in _GO_DURATION.findall(duration))
+
+
 def add_years(time: datetime, years: int) -> datetime:
     return time + relativedelta(years=years) if years else time
 
@@ -46,8 +53,8 @@ class Clock:
     A file that opens with no year runs on a stand-in leap year, until `years_off` says how far to move it.
     """
 
-    def __init__(self) -> None:
-        self._last: datetime | None = None
+    def __init__(self, start: datetime | None = None) -> None:
+        self._last = start
         self._on_stand_in = False
         self._learned_offset: int | None = None
         self._leap_year: int | None = None

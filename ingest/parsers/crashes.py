@@ -15,6 +15,9 @@ LITERALS = ("fatal error: ", "panic: ")
 
 # A tab before the header marks a dump that is quoted inside another message, or a nested panic.
 _HEADER = re.compile(r" *(fatal error|panic): (.*)")
+_LATE_FATAL = re.compile(r"(fatal error): (concurrent map [a-z ]+|(?:runtime: )?out of memory|stack overflow)$")
+_LATE_PANIC = re.compile(r"(?<!Observed a) (panic): (runtime error: [^\"\\]{1,200})$")
+_STACK_TAIL = re.compile(r"(?:^|\s)(goroutine \d+ .*\]:|created by .*|\S+\((?:\.\.\.|[\da-fx,{}?._ ]*+)\))$")
 _GOROUTINE = re.compile(r"goroutine (\d+)(?: \w+=\S+)* \[([^\]]*)\]:")
 _FRAME = re.compile(
     r"(?P<function>panic|[\w\-./@%~]+\.[^\s(]*(?:\(\*?[^\s()]+\)[^\s(]*)?)\((?:\.\.\.|[\da-fx,{}?._ ]*)\)"
@@ -30,6 +33,7 @@ _BUILD_DETAIL = re.compile(r"\[[^\]]*\]|@v[^/]+|-fm$|(?:\.(?:func|gowrap|deferwr
 _PANIC_HANDLING = re.compile(r"/util/runtime\.(?i:handleCrash|logPanic)")
 _VARYING = re.compile(r"0x[0-9a-f]+|[0-9a-f]{8}-[0-9a-f-]{27}|\d+|\"[^\"]*\"| \[recovered[^\]]*\]")
 
+_LONGEST_FRAME = 1000
 _FRAMES_KEPT = 120
 _FRAMES_FINGERPRINTED = 8
 # Other writers may cut into a dump, but this many foreign lines in a row mean that it is over.
@@ -43,6 +47,7 @@ class _Dump:
     message: str
     time: datetime | None
     origin: Origin
+    is_late: bool
     goroutine: str = ""
     frames: list[tuple[str, int]] = field(default_factory=list)
     first_call: str = ""
@@ -53,8 +58,9 @@ class _Dump:
 class CrashReader:
     """Follows each dump from its header until the crashing goroutine's stack ends."""
 
-    def __init__(self, output: FileOutput) -> None:
-        self._output = output
+    def __init__(self, output: FileOutput, *, lenient: bool) -> None:
+        """A `lenient` reader also finds a dump behind a prefix that the framer does not know."""
+        self._output, self._lenient = output, lenient
         self._open: dict[tuple[str, ...], _Dump] = {}
         self.signals: list[Signal] = []
 
@@ -62,19 +68,32 @@ class CrashReader:
     def is_following(self) -> bool:
         return bool(self._open)
 
-    @staticmethod
-    def is_header(line: LogLine) -> bool:
-        return bool(_HEADER.match(line.body))
+    def is_header(self, line: LogLine) -> bool:
+        return bool(self._header(line))
+
+    def _header(self, line: LogLine) -> re.Match[str] | None:
+        if match := _HEADER.match(line.body):
+            return match
+        if line.body.startswith("\t") or not any(literal in line.body for literal in LITERALS):
+            return None
+        # The runtime writes its header wherever the previous writer had got to, even in the middle of a line.
+        return _LATE_FATAL.search(line.body) or (
+            _LATE_PANIC.search(line.body) if self._lenient and not line.level else None
+        )
 
     def begin(self, line: LogLine, time: datetime | None, origin: Origin) -> None:
-        kind, message = _HEADER.findall(line.body)[0]
+        header = self._header(line)
+        assert header is not None
+        kind, message = header.groups()
         if earlier := self._open.get(line.writer):
             # Racing goroutines each print the header, and a panic in a deferred call prints a second one.
             if not earlier.frames and not earlier.goroutine and earlier.strays < 3:
                 return
             self._close(earlier)
         interrupted = bool(_INTERRUPTING_KLOG.match(message))
-        self._open[line.writer] = _Dump(line, kind, "" if interrupted else message.strip(), time, origin)
+        self._open[line.writer] = _Dump(
+            line, kind, "" if interrupted else message.strip(), time, origin, is_late=header.re is not _HEADER
+        )
 
     def follow(self, line: LogLine) -> None:
         for dump in list(self._open.values()):
@@ -93,13 +112,15 @@ class CrashReader:
     def _extend(self, dump: _Dump, line: LogLine) -> bool:
         """Take one line, and return whether the stack may go on."""
         text = line.body.strip()
+        if dump.is_late and self._lenient and (tail := _STACK_TAIL.search(text[-_LONGEST_FRAME:])):
+            text = tail[1]
         if match := _GOROUTINE.match(text):
             if dump.frames or dump.goroutine:
                 return False
             dump.goroutine, dump.in_runtime_stack, dump.strays = match[1], False, 0
             # A first goroutine that is not running means that the crashing one was cut from the excerpt.
             return match[2].startswith(("running", "syscall"))
-        if match := _FRAME.fullmatch(text):
+        if len(text) < _LONGEST_FRAME and text.endswith(")") and (match := _FRAME.fullmatch(text)):
             dump.strays = 0
             if not dump.in_runtime_stack:
                 dump.frames.append((match["function"], line.number))
@@ -117,7 +138,7 @@ class CrashReader:
 
     def _close(self, dump: _Dump) -> None:
         del self._open[dump.header.writer]
-        if not (dump.frames or dump.goroutine or _RUNTIME_FAULT.match(dump.message)):
+        if not (dump.frames or dump.goroutine or (_RUNTIME_FAULT.match(dump.message) and not dump.is_late)):
             return
         message = safe_text(f"{dump.kind}: {dump.message}", 500)
         frames = tuple(safe_text(_VENDOR_PREFIX.sub("", function), 500) for function, _ in dump.frames)

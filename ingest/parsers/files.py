@@ -9,8 +9,9 @@ from ingest.limits import Limits
 from ingest.parsers import crashes, lines, objects
 from ingest.parsers.audit import AuditFile
 from ingest.parsers.clock import parse_time
+from ingest.parsers.lines.rules import from_rule
 from ingest.parsers.logs import LogReader, Scanner
-from ingest.parsers.manifests import ManifestReader
+from ingest.parsers.manifests import ManifestReader, Rules
 from ingest.parsers.output import FileOutput
 from ingest.parsers.tables import TABLES
 from ingest.readers.text import Block
@@ -25,7 +26,7 @@ UNRECOGNISED = "It holds no log lines, audit events or Kubernetes objects."
 _PREAMBLE = re.compile(
     rb"(?:[ \t]*\n|(?:#|//).*\n|```.*\n|Warning: .*\n|[^\n{]{0,120}[$#>%] +(?:oc|kubectl|k|cat|sudo|cilium\S*) .*\n)*"
 )
-_YAML_START = re.compile(rb"(?:---.*\n(?:\s*#.*\n|\s*\n)*)?(?:- )?[A-Za-z_][\w.-]*:(?: .*)?\n")
+_YAML_START = re.compile(rb"(?:---.*\n|[ \t]*(?:#.*)?\n)*+(?:- )?[A-Za-z_][\w.-]*:(?: .*)?\n")
 _YAML_OBJECT = re.compile(rb"^(?:- |  )?(?:apiVersion|kind|items|metadata):", re.MULTILINE)
 _JSON_START = re.compile(rb"\s*(?:\{\s*[\"}]|\[\s*[{\]])")
 _JSON_LOG_KEYS = re.compile(rb'"(?:auditID|log|msg|MESSAGE)": ?"')
@@ -41,8 +42,11 @@ class FileParser:
         limits: Limits,
         now: datetime,
     ) -> None:
-        self._scanner = Scanner(lines.line_parsers(patterns))
-        self._event_rules = [rule for pattern in patterns for rule in pattern.signals.events]
+        self._rules = Rules(
+            events=[rule for pattern in patterns for rule in pattern.signals.events],
+            logs=[from_rule(rule) for pattern in patterns for rule in pattern.signals.logs],
+        )
+        self._scanner = Scanner([*lines.BUILT_IN, *self._rules.logs])
         self._write_audit_row, self._limits, self._now = write_audit_row, limits, now
 
     def parse(self, blocks: Iterator[Block], output: FileOutput, *, is_log: bool) -> None:
@@ -60,12 +64,14 @@ class FileParser:
             table.read(_numbered_lines(blocks), output)
         elif not is_log and (syntax := _document_syntax(output.path, head, start)):
             if (text := self._whole_text(blocks, start, output)) is not None:
-                reader = ManifestReader(output, audit, self._event_rules)
+                reader = ManifestReader(output, audit, self._rules)
                 reader.read(text, head.count(b"\n", 0, start) + 1, is_json=syntax == "json")
         else:
             LogReader(output, self._scanner, audit, is_log=is_log, now=self._now).read(blocks)
         if not output.format and not output.skip_reason:
             output.skip_reason = UNRECOGNISED
+            if output.path.removesuffix(".gz").endswith(".log"):
+                output.complain(None, f"{UNRECOGNISED} Its format is not one that Planewatch knows.")
 
     def _whole_text(self, blocks: Iterator[Block], start: int, output: FileOutput) -> str | None:
         data = bytearray()
@@ -99,7 +105,8 @@ def _document_syntax(path: str, head: bytes, start: int) -> str:
         first_line = head[start : head.index(b"\n", start)]
         is_record = _JSON_LOG_KEYS.search(first_line, 0, 100_000) and not _JSON_LIST.match(first_line[:1000])
         return "" if is_record else "json"
-    if _YAML_START.match(head, start) and _YAML_OBJECT.search(head, start, start + 500) and b"\ngoroutine " not in head:
+    first_key = _YAML_START.match(head, start)
+    if first_key and _YAML_OBJECT.search(head, start, first_key.end() + 500) and b"\ngoroutine " not in head:
         return "yaml"
     return {"yaml": "yaml", "yml": "yaml"}.get(path.removesuffix(".gz").rpartition(".")[2], "")
 

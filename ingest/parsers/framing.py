@@ -14,9 +14,11 @@ _MONTH = "|".join(MONTHS)
 
 _ANSI = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 _KUBECTL_PREFIX = re.compile(r"\[pod/(?P<pod>[^/\s]+)/(?P<container>[^\]\s]+)\] ?")
+# Without a PID, "host unit:" looks like any two words, so the unit has to be one of ours.
+_UNIT = r"(?P<unit>[^\s\[]+(?=\[\d+\]:)|(?:[\w.-]*(?:kube|controllers|cilium)[\w.-]*|k3s|rke2|etcd|crio)(?=:))"
 _RUNTIME = re.compile(
-    rf" *(?P<time>{_ISO})"
-    r"(?: (?P<stream>stdout|stderr) (?P<tag>[FP])| (?P<host>\S+) (?P<unit>[^\s\[]+)\[(?P<pid>\d+)\]:)?(?:[ \t]|$)"
+    rf" *(?:[A-Z][a-z]{{2}} )?(?P<time>{_ISO})(?: UTC)?"
+    rf"(?: (?P<stream>stdout|stderr) (?P<tag>[FP])| (?P<host>[\w.-]+) {_UNIT}(?:\[(?P<pid>\d+)\])?:)?(?:[ \t]|$)"
 )
 _JOURNAL = re.compile(
     rf" *(?P<month>{_MONTH}) +(?P<day>\d\d?) (?P<time>\d\d:\d\d:\d\d(?:\.\d+)?) "
@@ -27,9 +29,10 @@ _KLOG = re.compile(
     r" *(?P<level>[IWEF])(?P<month>\d\d)(?P<day>\d\d) (?P<time>\d\d:\d\d:\d\d\.\d+) +\d+ "
     r"(?P<caller>[^\s:\]]+)(?::\d+)?\] ?"
 )
+_HIDDEN_KLOG = re.compile(r"(?! *[IWEF]\d{4} ).*?[\s|\]](?=[IWEF]\d{4} \d\d:\d\d:\d\d\.\d{6} +\d+ \S+\] )")
 _GO_LOG = re.compile(r"(\d{4})/(\d\d)/(\d\d) (\d\d:\d\d:\d\d(?:\.\d+)?) ")
 _LOGFMT_START = re.compile(r" *(?:time|ts|level)=\S")
-_LOGFMT_PAIR = re.compile(r'([\w.-]+)=(?:"((?:[^"\\]|\\.)*)"|(\S*))')
+_LOGFMT_PAIR = re.compile(r'(?<![\w.-])([\w.-]++)=(?:"((?:[^"\\]|\\.)*+)"|(\S*))')
 _ESCAPE = re.compile(r"\\(.)")
 
 # A block that holds one of these hides its text from a search of the raw bytes, so each line must be unframed first.
@@ -79,8 +82,9 @@ def logfmt(text: str) -> dict[str, str]:
 class Framer:
     """Turns raw lines into log lines: none for the first part of a split line, several for an escaped dump."""
 
-    def __init__(self, clock: Clock) -> None:
-        self._clock = clock
+    def __init__(self, clock: Clock, *, lenient: bool = False) -> None:
+        """A `lenient` framer looks for a klog header behind a prefix that it does not know."""
+        self._clock, self._lenient = clock, lenient
         self._unfinished: dict[str, LogLine] = {}
 
     @property
@@ -121,7 +125,7 @@ class Framer:
             line.time = self._clock.dated(parse_time(match["time"]))
             line.body = line.body[match.end() :]
             if match["host"]:
-                _from_journal(line, match["host"], match["unit"], match["pid"])
+                _from_journal(line, match["host"], match["unit"], match["pid"] or "")
             return line, match["stream"] or "", match["tag"] == "P"
         if match := _JOURNAL.match(line.body):
             line.time = self._clock.yearless(MONTHS.index(match["month"]) + 1, int(match["day"]), match["time"])
@@ -148,6 +152,12 @@ class Framer:
     def _read_header(self, line: LogLine) -> LogLine:
         line.message = body = line.body
         own_time = None
+        if (
+            self._lenient
+            and not body.startswith(('{"', "\t", "fatal error: "))
+            and (hidden := _HIDDEN_KLOG.match(body, 0, 400))
+        ):
+            line.message = line.body = body = body[hidden.end() :]
         if match := _KLOG.match(body):
             line.level, line.caller, line.message = _LEVELS[match["level"]], match["caller"], body[match.end() :]
             own_time = self._clock.yearless(int(match["month"]), int(match["day"]), match["time"], near=line.time)
@@ -163,7 +173,8 @@ class Framer:
         if own_time:
             line.has_own_time = True
             if line.time is None or abs(own_time - line.time) < _CLOCKS_AGREE:
-                line.time = _finer(own_time, line.time)
+                # logrus writes whole seconds, and the runtime's time is then the finer one.
+                line.time = own_time if line.caller or own_time.microsecond else line.time or own_time
         return line
 
     def _read_json_header(self, line: LogLine) -> datetime | None:
@@ -184,10 +195,6 @@ def _from_journal(line: LogLine, host: str, unit: str, pid: str) -> None:
     line.host, line.unit, line.pid = ("" if host == "localhost" else host), _UNIT_NAMES.get(unit, unit), pid
     if "#01" in line.body:
         line.body = line.body.replace("#011", "\t").replace("#012", "\n")
-
-
-def _finer(own: datetime, frame: datetime | None) -> datetime:
-    return frame if frame and not own.microsecond else own
 
 
 def _level(name: str) -> str:

@@ -21,6 +21,7 @@ from patterns.signals import Coverage, Origin, Signal
 _MAY_BE_TIMED = re.compile(rb"\n[^\n]{0,200}?(?:\d\d:\d\d:\d\d|\"(?:ts|__REALTIME_TIMESTAMP)\")")
 _LOGFMT_WITHOUT_TIME = re.compile(rb'(?m)^(?:level=\w+ msg=|\{"level":)')
 _LINES_TRIED_FOR_TIME = 50
+_LEGACY_AUDIT = "AUDIT: id="
 
 
 class Scanner:
@@ -28,7 +29,12 @@ class Scanner:
 
     def __init__(self, parsers: Sequence[LineParser]) -> None:
         self.parsers = parsers
-        literals = {*crashes.LITERALS, *AUDIT_LITERALS, *(literal for parser in parsers for literal in parser.literals)}
+        literals = {
+            _LEGACY_AUDIT,
+            *crashes.LITERALS,
+            *AUDIT_LITERALS,
+            *(literal for parser in parsers for literal in parser.literals),
+        }
         # Inside a structured line, quotes are escaped.
         spellings = literals | {literal.replace('"', r"\"") for literal in literals}
         self._automaton = BytesAhoCorasick([text.encode() for text in spellings], MatchKind.LeftmostFirst)
@@ -42,9 +48,9 @@ class LogReader:
         self._output, self._scanner, self._audit, self._is_log, self._now = output, scanner, audit, is_log, now
         self._component = output.origin.component
         self._clock = Clock()
-        self._framer = Framer(self._clock)
+        self._framer = Framer(self._clock, lenient=not is_log)
         self._buckets = Buckets()
-        self._crashes = crashes.CrashReader(output)
+        self._crashes = crashes.CrashReader(output, lenient=not is_log)
         self._first_time: datetime | None = None
         self._last_time: datetime | None = None
         self._latest_time: datetime | None = None
@@ -124,6 +130,11 @@ class LogReader:
     def _parse(self, line: LogLine) -> None:
         if self._audit.claims(line.body):
             self._audit.read_line(line.number, line.body, line.host)
+            return
+        if _LEGACY_AUDIT in line.body:
+            self._output.complain(
+                line.number, "Audit lines in the legacy format are not read. Use --audit-log-format=json."
+            )
             return
         if line.time:
             self._advance(line.time)

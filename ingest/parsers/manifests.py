@@ -4,14 +4,15 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
-from ingest.facts import Event
+from ingest.facts import Container, Event
 from ingest.parsers.audit import AuditEvent, AuditFile
 from ingest.parsers.documents import Item, json_items, yaml_items
-from ingest.parsers.objects import OBJECT_KINDS, events, kind_by_shape
+from ingest.parsers.lines.base import LineParser
+from ingest.parsers.objects import OBJECT_KINDS, events, kind_by_shape, pods
 from ingest.parsers.objects.view import Parsed, View
 from ingest.parsers.output import ApiObject, FileOutput
 from ingest.parsers.records import Record, read_record
@@ -25,11 +26,19 @@ _YAML_ITEM_KIND = re.compile(r"""\n(?:- |  )kind: ["']?(\w+)""")
 _YAML_TOP_KIND = re.compile(r"""\nkind: ["']?(\w+)""")
 
 
+class Rules(NamedTuple):
+    """The signals that patterns declare."""
+
+    events: Sequence[EventSignal]
+    logs: Sequence[LineParser]
+
+
 class ManifestReader:
-    def __init__(self, output: FileOutput, audit: AuditFile, event_rules: Sequence[EventSignal]) -> None:
-        self._output, self._audit, self._event_rules = output, audit, event_rules
+    def __init__(self, output: FileOutput, audit: AuditFile, rules: Rules) -> None:
+        self._output, self._audit, self._rules = output, audit, rules
         self._times: dict[str, list[datetime]] = defaultdict(list)
         self._saw_other_kinds = False
+        self._unknown_lines: list[int] = []
 
     def read(self, text: str, first_line: int, *, is_json: bool) -> None:
         output = self._output
@@ -47,6 +56,8 @@ class ManifestReader:
             )
         if self._times:
             output.format = output.format or "objects"
+            for line in self._unknown_lines:
+                output.complain(line, "The item has no `kind`, and is not of a shape that Planewatch knows.")
         elif not output.format:
             output.skip_reason = output.skip_reason or (OTHER_KINDS if self._saw_other_kinds else _why_nothing(text))
 
@@ -63,8 +74,8 @@ class ManifestReader:
                 self._saw_other_kinds = True
                 if kind == "Secret":
                     self._output.withheld.append((item.line, item.last_line))
-            else:
-                read_record(Record(item.value, self._output, item.line, text, first_line))
+            elif not read_record(Record(item.value, self._output, item.line, text, first_line)):
+                self._unknown_lines.append(item.line)
         except ValueError as error:
             self._output.complain(item.line, f"The {kind or 'object'} cannot be read: {error}.")
 
@@ -78,9 +89,11 @@ class ManifestReader:
         count = 0
         for fact in parsed.facts:
             if isinstance(fact, Event):
-                events.apply_rules(fact, self._event_rules, parsed)
+                events.apply_rules(fact, self._rules.events, parsed)
                 times += filter(None, [fact.last_time])
                 count = fact.count
+            elif isinstance(fact, Container):
+                pods.apply_rules(fact, self._rules.logs, parsed)
         version = view.name("metadata.resourceVersion")
         rank = (count, int(version) if version.isdecimal() else 0)
         return ApiObject(parsed.known_as or (kind, identity), rank, parsed.facts, parsed.signals)

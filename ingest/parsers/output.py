@@ -140,7 +140,7 @@ def occurrence_key(*parts: str) -> bytes:
 
 def safe_text(text: str, most: int = _FIELD_CHARACTERS) -> str:
     """Make text fit to store and show: masked, bounded, and without what PostgreSQL cannot hold."""
-    return mask(text[: most + 20_000].replace("\0", "").encode(errors="replace").decode())[:most]
+    return mask(text[: most + 20_000].replace("\0", ""))[:most]
 
 
 def safe_fields(fields: Fields) -> Fields:

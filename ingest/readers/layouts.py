@@ -18,6 +18,7 @@ _LOG_LAYOUTS = [
         r"static-pods/(?P<component>[^/]+)/(?P<node>[^/]+)-(?:termination|startup)[^/]*\.log[^/]*",
         r"host_service_logs/[^/]+/(?P<component>[^/]+)_service\.log",
         r"nodes/(?P<node>[^/]+)/[^/]+_logs_(?P<component>kubelet)(?:\.gz)?",
+        r"nodes/(?P<node>[^/]+)/(?P<component>sysinfo)\.log",
         rf"audit_logs/(?P<component>{_AUDITED})/(?P<node>[^/]+?)-(?:audit|termination)[^/]*\.log[^/]*",
         # Cilium's sysdump. Where the container is not one of these, the pod list tells the two names apart.
         r"logs-(?P<pod>[^/]+?)(?:-(?P<component>cilium-agent|cilium-operator))?-\d{8}-\d{6}(?:-prev)?\.log",
@@ -28,6 +29,12 @@ _LOG_LAYOUTS = [
 ]
 # A file taken out of audit_logs/ keeps its node in its name. The digit tells master-0-audit.log from my-audit.log.
 _LOOSE_AUDIT_LOG = re.compile(r"(?:^|/)(?!.*apiserver)(?P<node>[^/]*\d[^/]*?)-audit(?:-\d{4}-[^/]+)?\.log(?:\.gz)?$")
+# A log saved under its pod's name. Only what plainly is a node counts: kube-apiserver-2.log may be a second run.
+_NODE_IN_NAME = re.compile(
+    r"(?:kube-(?:apiserver|controller-manager|scheduler)(?:-cert-syncer)?|cert-syncer|etcd|kubelet|installer(?:-\d+)?)[-_]"
+    r"(?P<node>(?:[\w.-]+-)?(?:master|control-?plane|cp|node|ip)-?\d[\w.-]*?)"
+    r"(?:[-_.](?:previous|prev|current|cert-syncer))?\.(?:log|txt)(?:\.gz)?"
+)
 _SYSDUMP_TIME = re.compile(r"cilium-sysdump-(\d{8}-\d{6})|(?:^|/)metrics-[^/]+-(\d{8}-\d{6})\.txt$")
 _STATIC_POD = re.compile(
     r"(?:(?:installer|revision-pruner)-\d+(?:-retry-\d+)?"
@@ -84,7 +91,8 @@ def place(path: str) -> Placement:
         return Placement(Origin(node=match["node"]))
     name = path.rpartition("/")[2].lower()
     component = next((component for hint, component in _COMPONENT_BY_NAME if hint.search(name)), "")
-    return Placement(Origin(component=component))
+    node = match["node"] if component and (match := _NODE_IN_NAME.fullmatch(name)) else ""
+    return Placement(Origin(component=component, node=node))
 
 
 def static_pod_node(namespace: str, pod: str) -> str:

@@ -16,6 +16,10 @@ mechanism: >
   probe, and the restart begins the cycle again. Heartbeats do not use the graph, so the nodes can look healthy throughout.
 
 signals:
+  logs:
+    - kind: authorizer.ready
+      literal: node_authorizer
+      regex: '^"?Caches are synced'
   audit:
     - kind: audit.throttled
       # From 1.31 a cold watch cache also answers 429, which is not overload.
@@ -49,7 +53,7 @@ clauses:
     same: [node]
     # In an audit log, the first sign of a start can follow the first denials.
     within: {before: 5m, after: 5s}
-    sources: ["log:kube-apiserver", audit]
+    sources: ["log:kube-apiserver", "audit:starts"]
     covered: 20s
     found: kube-apiserver[[ on {start.node}]] began to serve requests.
     not_found: The API server was already running when the denials began. Pods that were deleted, or only just bound, are denied in the same words.
@@ -59,24 +63,51 @@ clauses:
         - kubectl -n kube-system logs kube-apiserver-NODE --timestamps > kube-apiserver.log
         - oc adm must-gather -- /usr/bin/gather_audit_logs
 
+  - id: soon
+    title: The denials came within half a minute of that start
+    part: check
+    signal: node.denied
+    join: start
+    same: [node]
+    within: {before: 5s, after: 30s}
+    distinct: kubelet
+    at_least: 5
+    sources: ["log:kube-apiserver", audit]
+    covered: 30s
+    found: "{soon.distinct.kubelet} nodes were denied in the server's first 30 seconds."
+    not_found: >-
+      The server's first 30 seconds passed without such denials[[, and they began {denials.gap.start} after its start]].
+      Pods that were deleted are denied in the same words.
+    collect: &audit_logs
+      what: The audit logs of every API server, which say which server denied each request
+      commands: ["oc adm must-gather -- /usr/bin/gather_audit_logs", "scp NODE:/var/log/kubernetes/audit/audit.log ."]
+
   - id: onset
-    title: The denials began with that start
+    title: They began with the start itself
+    role: confirming
     part: check
     signal: node.denied
     join: start
     same: [node]
     within: {before: 5s, after: 15s}
-    distinct: kubelet
-    at_least: 5
     sources: ["log:kube-apiserver", audit]
-    covered: 15s
-    found: "{onset.distinct.kubelet} nodes were denied in the server's first 15 seconds."
-    not_found: >-
-      The server's first 15 seconds passed without such denials[[, and they began {denials.gap.start} after its start]].
-      Pods that were deleted are denied in the same words.
-    collect:
-      what: The audit logs of every API server, which say which server denied each request
-      commands: ["oc adm must-gather -- /usr/bin/gather_audit_logs", "scp NODE:/var/log/kubernetes/audit/audit.log ."]
+    found: The first came within 15 seconds.
+    not_found: The first came later than 15 seconds. That fits only if a load balancer held the traffic back until then.
+    collect: *audit_logs
+
+  - id: ready
+    title: The authorizer had not already reported itself ready
+    role: refuting
+    part: check
+    signal: authorizer.ready
+    same: [node]
+    within: {before: 15s, after: -3s, around: first}
+    sources: ["log:kube-apiserver"]
+    covered: part
+    # Older releases log this when the caches are full, while the graph may still lag behind them.
+    if_contradicted: possible
+    found: The authorizer reported itself ready {denials.gap.ready} before the first denial, which suggests pods that were only just bound.
+    not_found: It had not.
 
   - id: healed
     title: The same reads succeeded later
@@ -130,7 +161,7 @@ clauses:
     signal: apiserver.start
     same: [node]
     within: {before: -10s, after: 15m, around: first}
-    sources: ["log:kube-apiserver", audit]
+    sources: ["log:kube-apiserver", "audit:starts"]
     covered: part
     found: The server started {restarted.count|once more|# more times}, with an empty graph again.
     not_found: The evidence shows no further start.
@@ -243,4 +274,17 @@ examples:
   - name: the same few denials, with no sign of a start
     expect: nothing
     files:
+      kubelets.log: *kubelets
+  - name: the graph was ready well before the denials
+    expect: possible
+    files:
+      kube-apiserver.log: |
+        I0312 08:59:51.000000       1 secure_serving.go:10] Serving securely on [::]:6443
+        I0312 08:59:51.400000       1 shared_informer.go:357] "Caches are synced" controller="node_authorizer"
+      kubelets.log: *kubelets
+  - name: the start is the OAuth server's
+    expect: nothing
+    files:
+      namespaces/openshift-authentication/pods/oauth-1/oauth-openshift/oauth-openshift/logs/current.log: |
+        I0312 09:00:00.000000       1 secure_serving.go:10] Serving securely on [::]:6443
       kubelets.log: *kubelets

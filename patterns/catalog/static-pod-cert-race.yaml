@@ -22,15 +22,15 @@ signals:
     # Only errors that end the process. A running server logs the same causes during any harmless rotation.
     - kind: cert.load_failure
       literal: /etc/kubernetes/static-pod-certs/
-      regex: '(?:Error: |"command failed" err=")(?:failed to load|missing content|unable to (?:load|read)|error reading|open )[^/]*/etc/kubernetes/static-pod-certs/(?:secrets|configmaps)/(?P<resource>[\w.-]+)'
+      regex: '(?:^|[Ee]rror: |"command failed" err=")(?:failed to load|missing content|unable to (?:load|read)|error reading|open )[^/]*/etc/kubernetes/static-pod-certs/(?:secrets|configmaps)/(?P<resource>[\w.-]+)(?:\S* (?P<cause>permission denied))?'
     - kind: cert.load_failure
       literal: /etc/kubernetes/static-pod-certs/
       level: fatal
-      regex: '(?:failed to load|missing content|unable to (?:load|read)|error reading|open )[^/]*/etc/kubernetes/static-pod-certs/(?:secrets|configmaps)/(?P<resource>[\w.-]+)'
+      regex: '(?:failed to load|missing content|unable to (?:load|read)|error reading|open )[^/]*/etc/kubernetes/static-pod-certs/(?:secrets|configmaps)/(?P<resource>[\w.-]+)(?:\S* (?P<cause>permission denied))?'
     # These name no file. The path logged just before them is one that loaded well.
     - kind: cert.load_failure
       literal: &unnamed ["tls: failed to parse", "tls: failed to find", "tls: private key does not match"]
-      regex: '(?:Error: |"command failed" err=")[^/]*tls: (?:failed to (?:parse|find)|private key does not match)'
+      regex: '(?:^failed to load|[Ee]rror: failed|Error: |"command failed" err=")[^/]*tls: (?:failed to (?:parse|find)|private key does not match)'
     - kind: cert.load_failure
       literal: *unnamed
       level: fatal
@@ -68,12 +68,15 @@ clauses:
     where: &in_a_static_pod
       namespace: ["", openshift-kube-apiserver, openshift-kube-controller-manager, openshift-kube-scheduler, openshift-etcd]
       component: {does_not_match: "operator|kubelet|hyperkube|crio"}
+      cause: {is_not: [permission denied]}
     found: "{failure.component|The static pod}[[ on {failure.node}]] exited because it could not load {failure.resource|a certificate}."
 
   - id: installed
     title: An installer had run on that node
     signal: [cert.installer_write, installer.completed, installer.run]
+    where: {phase: {is_not: [Failed, Pending]}}
     same: [node, namespace]
+    same_as: {resource: failure}
     within: {before: 30d, around: first}
     # Each installer rewrites every certificate, so only the last one matters.
     latest: 2m
@@ -90,6 +93,7 @@ clauses:
     signal: cert.load_failure
     where: *in_a_static_pod
     same: [namespace]
+    same_as: {resource: failure}
     within: {before: 6h, after: 6h, around: all}
     share: {at_most: 0.5}
     sources: ["log:kube-apiserver", "log:kube-controller-manager", "log:kube-scheduler", "log:etcd"]

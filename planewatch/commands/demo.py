@@ -15,6 +15,6 @@ def demo() -> None:
     for cluster in Cluster.objects.filter(name__in=EXAMPLES).exclude(example=""):
         finding = cluster.findings.filter(withdrawn=False).first()
         click.echo(
-            f"{cluster.name} ({cluster.example}): {finding.detail.headline if finding else 'being read by the running worker'}"
+            f"{cluster.name} ({cluster.example}): {finding.detail.headline if finding else 'a worker is reading it'}"
         )
     click.echo("`planewatch serve` shows them.")

@@ -1,4 +1,6 @@
 // Draws the figures that the server prepares. Zooming puts the range in the URL, and asks the server again.
+import { showRange } from "./filters.js";
+
 const CONFIG = { responsive: true, displayModeBar: false, showSendToCloud: false, doubleClick: false, showTips: false };
 const latest = new WeakMap();
 let plotly;
@@ -7,8 +9,6 @@ export function watchCharts() {
   const drawAll = () => document.querySelectorAll("[data-figure]").forEach(draw);
   document.body.addEventListener("htmx:afterSettle", (event) => event.target.id === "live" && drawAll());
   document.addEventListener("theme:changed", drawAll);
-  addEventListener("popstate", drawAll);
-  document.addEventListener("range:changed", drawAll);
   drawAll();
 }
 
@@ -57,14 +57,4 @@ function listen(plot) {
   plot.on("plotly_relayout", (change) => {
     if (change["xaxis.range[0]"] || change["xaxis.range[1]"]) showRange(...plot.layout.xaxis.range);
   });
-}
-
-function showRange(start, end) {
-  const url = new URL(location);
-  for (const [name, value] of Object.entries({ start, end })) {
-    if (value) url.searchParams.set(name, value);
-    else url.searchParams.delete(name);
-  }
-  history.pushState(null, "", url);
-  document.dispatchEvent(new Event("range:changed"));
 }

@@ -1,9 +1,11 @@
 import { watchCharts } from "./charts.js";
+import { watchFilters } from "./filters.js";
 import { stayLive } from "./live.js";
 import { enhanceUploadForm } from "./upload.js";
 
 stayLive(document.body.dataset.socket);
 watchCharts();
+watchFilters();
 document.querySelectorAll("[data-upload]").forEach(enhanceUploadForm);
 if (!location.hash) document.querySelector("[data-target]")?.scrollIntoView();
 

@@ -65,3 +65,15 @@ def test_the_recording_twice_gives_the_recordings_figures(read):
     report = read({f"{copy}/{name}": data for copy in "ab" for name, data in files.items()}).report
     assert [report["counts"][key] for key in ("crashes", "webhook_timeouts", "audit_requests")] == [1, 3953, 813]
     assert [finding["verdict"] for finding in report["findings"]] == ["confirmed"]
+
+
+def test_a_termination_log_repeats_a_crash_that_came_after_a_silence(read):
+    before = klog("09:13:00.000000", "quiet")
+    files = {node_log("m0"): framed(AUDIT_STACK), "static-pods/kube-apiserver/m0-termination.log": before + AUDIT_STACK}
+    assert counts(read(files)) == (0, 1)
+
+
+def test_a_peer_that_was_upgraded_first_does_not_excuse_the_crash(read):
+    ours = CALLS[0] + AUDIT_STACK + klog("09:14:20.000000", "Version: v1.33.5")
+    [finding] = read({node_log("m0"): ours, node_log("m1"): klog("09:00:00.000000", "Version: v1.34.1")}).findings
+    assert (finding.release.version, finding.verdict) == ("1.33.5", "confirmed")

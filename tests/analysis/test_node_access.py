@@ -31,6 +31,7 @@ def test_an_audit_log_that_opens_mid_life_shows_no_start(read_one):
     "message",
     [
         "NODE DENY: unknown node w1 cannot get secret shop/db",
+        'NODE DENY: \'w1\' &authorizer.AttributesRecord{Verb:"get", Namespace:"shop", APIGroup:"", Resource:"secrets", Subresource:"", Name:"db"}',
         'NODE DENY: node "w1" cannot get unknown secret shop/db',
         '"NODE DENY" err="node \'w1\' cannot get secret shop/db, no relationship to this object was found"',
         '"NODE DENY" err="unknown node \\"w1\\" cannot get secret shop/db"',
@@ -64,3 +65,23 @@ def test_the_spiral_is_told_as_consequence(read):
         ("denials", "failure"),
         *((name, "consequence") for name in ("throttled", "killed", "restarted")),
     ]
+
+
+@pytest.mark.parametrize(("mark", "verdict"), [("", "possible"), ("early=true self=false", "confirmed")])
+def test_an_audit_log_without_the_servers_own_requests_rules_nothing_out(read_one, mark, verdict):
+    def reads(time, code, **notes):
+        target = {"resource": "secrets", "namespace": "shop", "name": "db"}
+        return [
+            audit_event(
+                f"{time}{n}", f"2024-03-12T{time}", f"system:node:w{n}", code=code, objectRef=target, annotations=notes
+            )
+            for n in range(12)
+        ]
+
+    denied = {"authorization.k8s.io/decision": "forbid", "authorization.k8s.io/reason": "no path found to object"}
+    log = json_lines(
+        *reads("08:58:00", 200),
+        *reads("09:00:00", 403, **denied, **{"apiserver.k8s.io/startup": mark}),
+        *reads("09:01:00", 200),
+    )
+    assert read_one("audit.log", log).findings[0].verdict == verdict

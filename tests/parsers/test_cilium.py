@@ -96,3 +96,17 @@ def test_a_sysdump_names_its_nodes_and_release(read_one):
         12,
     )
     assert "worker-0" in report["findings"][0]["clauses"][0]["text"]
+
+
+def test_a_clean_up_that_failed_is_no_clean_up(read_one):
+    steps = [
+        ("Released last local use of key", f"[{KV}]"),
+        ("Re-created missing slave key", f"{PREFIX}value/{KV}/192.0.2.1"),
+        ("Releasing now unused key that was re-recreated", f"[{KV}]"),
+        ("Error releasing unused key", f"[{KV}]"),
+    ]
+    lines = [f'time="2024-03-12T09:00:00Z" level=warning msg="{message}" key="{key}"\n' for message, key in steps]
+    assert [read_one("agent.log", "".join(log)).findings[0].verdict for log in (lines[:3], lines)] == [
+        "ruled_out",
+        "likely",
+    ]

@@ -22,6 +22,9 @@ def crashes(read_one, text):
         lambda line: f"2024-03-12T09:14:02Z stderr P {line[:9]}\n2024-03-12T09:14:02Z stderr F {line[9:]}",
         lambda line: f"Mar 12 09:14:02 m0 hyperkube[7]: {line}".replace("\t", "#011"),
         lambda line: f"2024-03-12T09:14:02+0000 m0 hyperkube[7]: {line}",
+        lambda line: f"2024-03-12T09:14:02.5+00:00 m0 kube-apiserver: {line}",
+        lambda line: f"Tue 2024-03-12 09:14:02 UTC m0 hyperkube[7]: {line}",
+        lambda line: f'some shipper {{job="api"}} | {line}',
         lambda line: f"[pod/kube-apiserver-m0/kube-apiserver] {line}",
         lambda line: f"\x1b[31m{line}\x1b[0m",
         lambda line: json.dumps({"log": f"{line}\n", "stream": "stderr", "time": "2024-03-12T09:14:02Z"}),
@@ -56,6 +59,10 @@ def test_two_processes_in_one_journal_keep_their_own_stacks(read_one):
 
 def test_a_header_that_prints_twice_is_one_crash(read_one):
     assert [crash["count"] for crash in crashes(read_one, f"{MESSAGE}\n{AUDIT_STACK}")] == [1]
+
+
+def test_a_header_glued_to_an_unfinished_line_is_found(read_one):
+    assert crashes(read_one, f"Trace[1]: [12s] END{AUDIT_STACK}")[0]["frames"] == FRAMES
 
 
 def test_a_header_that_another_line_split_keeps_its_message(read_one):

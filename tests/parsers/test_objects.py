@@ -102,3 +102,20 @@ def test_installers_are_the_pods_so_named_in_an_operands_namespace(read_one):
     [installer] = analysis.capture.all(Installer)
     assert (installer.operand, installer.revision, installer.retry, installer.node) == ("etcd", 9, 2, "m0.example.com")
     assert analysis.report["counts"]["failed_installers"] == 1
+
+
+def test_a_termination_message_stands_in_for_a_missing_log(read):
+    files = {
+        name: data
+        for name, data in files_in(STAGED_MUST_GATHER).items()
+        if "master-1.east.example.com/kube-apiserver/" not in name
+    }
+    [listing] = [name for name in files if name.endswith("core/pods.yaml")]
+    error = 'Error: missing content for serving cert "x::/etc/kubernetes/static-pod-certs/secrets/internal-loadbalancer-serving-certkey/tls.crt"'
+    pods = ryaml.loads(files[listing].decode())
+    pods["items"][1]["status"]["containerStatuses"][0]["lastState"]["terminated"]["message"] = error
+    assert read({**files, listing: ryaml.dumps(pods)}).findings[0].verdict == "confirmed"
+
+
+def test_many_comments_above_a_document_do_not_stall_the_reader(read_one):
+    assert read_one("saved", "---\n" + "# note\n\n\n" * 60 + "---\n" + ryaml.dumps(pod())).report["counts"]["pods"] == 1

@@ -19,6 +19,7 @@ def calls(analysis):
         ([webhook_warning("09:00:00.999990"), webhook_echo("09:00:01.000100")], 1),
         ([webhook_warning("09:00:00.100000")], 1),
         ([webhook_echo("09:00:00.100000")], 1),
+        (["some shipper | " + webhook_warning("09:00:00.100000")], 1),
         ([webhook_echo("09:00:00.100000"), webhook_warning("09:00:00.200000")], 2),
         ([webhook_warning("09:00:00.100000"), webhook_echo("09:30:00.100000")], 2),
         ([webhook_warning("09:00:00.100000"), webhook_echo("09:00:00.100100", "other.example.com")], 2),

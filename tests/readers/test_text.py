@@ -57,6 +57,7 @@ def test_an_enormous_line_is_cut_and_reported_once():
         ("x/static-pods/kube-apiserver/m-0-termination.log.gz", Origin("kube-apiserver", "m-0")),
         ("x/audit_logs/oauth-apiserver/m-1-audit-2025-03-04T06-00-00.000.log.gz", Origin("oauth-apiserver", "m-1")),
         ("master-2-audit.log", Origin(node="master-2")),
+        ("kube-apiserver-ip-10-0-1-5.ec2.internal-previous.log", Origin("kube-apiserver", "ip-10-0-1-5.ec2.internal")),
         ("my-audit.log", Origin()),
         ("kube-apiserver-operator.log", Origin()),
         ("kube-apiserver-1.log", Origin("kube-apiserver")),

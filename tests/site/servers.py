@@ -89,6 +89,12 @@ class Site:
             [*COMMAND, *arguments], env=self.environment, capture_output=True, text=True, check=True
         ).stdout.strip()
 
+    def session(self):
+        """Sign in, and return the session cookie's value."""
+        return httpx.get(self.run("sign-in-link", "--port", str(self.port)), trust_env=False).cookies[
+            "planewatch_session"
+        ]
+
     def send(self, cluster, files):
         response = self.api.post(
             "/api/v1/uploads", params={"cluster": cluster}, files=[("file", item) for item in files.items()]

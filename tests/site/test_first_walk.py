@@ -63,7 +63,7 @@ def test_from_the_printed_link_to_a_cited_verdict_and_a_clusters_health(site, pa
     drop(page, STAGED_MUST_GATHER)
     expect(page.locator("#operators")).to_contain_text("Degraded")
     expect(page.locator("#restarts")).to_contain_text("CrashLoopBackOff")
-    expect(page.locator("#revisions")).to_contain_text("41 → 42")
+    expect(page.locator("#revisions")).to_contain_text("Stuck: 41 → 42")
 
 
 def test_a_likely_finding_turns_confirmed_on_the_open_page(site, page):

@@ -1,3 +1,4 @@
+import itertools
 import os
 import signal
 import socket
@@ -7,14 +8,14 @@ import pytest
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
+from dashboard.templatetags.planewatch import SCREENS
 from ingest.analysis.offline import analyze
 from tests.builders import RECORDED_CRASH, STAGED_MUST_GATHER, webhook_warning
 from tests.site.servers import Site, postgres_server, processes, redis_server, wait_for
 
 
 def session_cookie(site):
-    response = httpx.get(site.run("sign-in-link", "--port", str(site.port)), trust_env=False)
-    return {"Cookie": f"planewatch_session={response.cookies['planewatch_session']}"}
+    return {"Cookie": f"planewatch_session={site.session()}"}
 
 
 def fleet_socket(site, headers, origin=None):
@@ -83,6 +84,9 @@ def test_postgresql_and_redis_give_the_same_reports_and_push_changes(tmp_path, c
             # The web process announces each upload once, so the rest came from the worker.
             assert len([changes.recv(30) for _ in range(5)]) == 5
         assert "audit-annotation race" in httpx.get(f"{site.url}/clusters/1/", headers=cookie, trust_env=False).text
+        for cluster, screen in itertools.product((1, 2), SCREENS):
+            url = f"{site.url}/clusters/{cluster}/{screen}/".replace("overview/", "")
+            assert httpx.get(url, headers=cookie, trust_env=False, timeout=60).status_code == 200, url
         assert "41 → 42" in httpx.get(f"{site.url}/clusters/2/", headers=cookie, trust_env=False).text
     assert not list((tmp_path / "data").glob("*.sqlite3"))
     assert not (tmp_path / "data/queue").exists()

@@ -3,7 +3,17 @@ import re
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from tests.builders import AUDIT_STACK, STAGED_MUST_GATHER, event, klog, pod, webhook_warning, yaml_list
+from tests.builders import (
+    AUDIT_STACK,
+    STAGED_MUST_GATHER,
+    audit_event,
+    event,
+    json_lines,
+    klog,
+    pod,
+    webhook_warning,
+    yaml_list,
+)
 
 HOSTILE = "<img src=x onerror=alert(1)>"
 
@@ -11,13 +21,14 @@ HOSTILE = "<img src=x onerror=alert(1)>"
 def links(page):
     return {
         link.replace("&amp;", "&").partition("#")[0]
-        for link in re.findall(r'(?:href|data-figure)="(/(?!static)[^"]*)"', page)
+        for link in re.findall(r'(?:href|data-figure|hx-get)="(/(?!static|api)[^"]*)"', page)
     }
 
 
 def test_every_link_opens_and_a_bundles_text_stays_text(ingest, user):
     log = webhook_warning("09:14:02.100000", name="<b>x</b>", cause=f"{HOSTILE} timed out") + AUDIT_STACK
-    objects = yaml_list(pod(HOSTILE, restarts=1), event(message=HOSTILE))
+    log += json_lines(audit_event(user=HOSTILE, userAgent=HOSTILE, requestURI=HOSTILE, code=500))
+    objects = yaml_list(pod(HOSTILE, node=HOSTILE, restarts=1), event(message=HOSTILE, reason=HOSTILE))
     ingest(
         {f"{HOSTILE}.log": log, "o.yaml": objects, "bad.yaml": "a: [", "mg.tgz": STAGED_MUST_GATHER.read_bytes()},
         HOSTILE,
@@ -27,8 +38,12 @@ def test_every_link_opens_and_a_bundles_text_stays_text(ingest, user):
         seen.add(url := waiting.pop())
         response = user.get(url)
         assert response.status_code == 200, url
+        if response.streaming:
+            continue
         assert HOSTILE not in response.text, url
         assert "<b>x" not in response.text, url
+        if "/figures/" in url:
+            assert "<img" not in str(response.json()), url
         if "?" not in url:
             waiting |= links(response.text) - seen
     assert any("/findings/" in url for url in seen)
@@ -38,7 +53,11 @@ def test_every_link_opens_and_a_bundles_text_stays_text(ingest, user):
 def test_what_was_not_collected_is_not_shown_as_healthy(ingest, user):
     page = user.get(f"/clusters/{ingest({'stack.log': AUDIT_STACK}).cluster_id}/")
     assert "kubectl get pods -A -o yaml" in page.text
-    assert {source.name for source in page.context["sources"] if not source.files} >= {"pods", "events", "audit"}
+    assert {source.name for source in page.context["sources"].values() if not source.files} >= {
+        "pods",
+        "events",
+        "audit",
+    }
 
 
 def test_the_viewer_opens_a_page_around_the_line(ingest, user):

@@ -97,7 +97,7 @@ def test_sending_or_reading_a_bundle_twice_doubles_nothing(ingest, work):
     assert (cluster.crashes.count(), cluster.findings.count(), Event.of(cluster).count()) == (1, 1, 1)
     assert sum(cluster.webhook_failures.values_list("count", flat=True)) == 3953
     assert sum(cluster.audit_rollups.values_list("count", flat=True)) == 813
-    assert len(list((settings.MEDIA_ROOT / first.folder).iterdir())) == 4
+    assert len(list((settings.MEDIA_ROOT / first.folder).iterdir())) == 5
 
 
 def test_the_latest_capture_speaks_whichever_was_uploaded_last(ingest):

@@ -11,14 +11,20 @@ DENIED = "node.denied"
 
 # Every Kubernetes server logs this line. Those that share one process, as in k3s, differ only by port.
 _SERVING = re.compile(r'"?Serving securely(?: on |" address=")\S*:(?P<port>\d+)')
+_ALL_IN_ONE = re.compile(r"|k3s|rke2|hyperkube|.*kubelite")
 _API_PORTS = ("6443", "6444", "16443")
 
 _NODE = r"""\\?["']?(?P<kubelet>[\w.-]+)\\?["']?"""
 _SERVER_DENIAL = re.compile(
     rf"NODE DENY.*?node {_NODE} cannot get (?:unknown )?(?P<type>\w+) (?P<namespace>[\w.-]*)/(?P<name>[\w.:-]+)"
 )
+_DUMPED_DENIAL = re.compile(
+    rf'NODE DENY: {_NODE} &?authorizer\.Attributes.*? Namespace:"(?P<namespace>[^"]*)".*? Resource:"(?P<resource>\w+)"'
+    r'.*? Name:"(?P<name>[^"]+)"'
+)
 _CLIENT_DENIAL = re.compile(
-    r'(?P<resource>[a-z]+)[\w.]* \\*"(?P<name>[^"\\]+)\\*" is forbidden: User \\*"system:node:(?P<kubelet>[^"\\]+)\\*"'
+    r'(?<![\w.])(?P<resource>[a-z]++)[\w.]*+ \\*"(?P<name>[^"\\]+)\\*" is forbidden: '
+    r'User \\*"system:node:(?P<kubelet>[^"\\]+)\\*"'
     r'(?:.*? in the namespace \\*"(?P<namespace>[^"\\]+))?'
 )
 _RESOURCE_OF_TYPE = {
@@ -37,16 +43,18 @@ REASONS = ("no relationship found between node", "no path found to object")
 
 def _read_start(line: LogLine, component: str) -> Sighting | None:
     match = _SERVING.match(line.message.lstrip())
-    if match and (component == "kube-apiserver" or match["port"] in _API_PORTS):
+    if match and (component == "kube-apiserver" or (_ALL_IN_ONE.fullmatch(component) and match["port"] in _API_PORTS)):
         return Sighting(START, {})
     return None
 
 
-def _read_denial(line: LogLine, component: str) -> Sighting | None:
-    if match := _SERVER_DENIAL.search(line.message):
+def read_denial(message: str) -> Sighting | None:
+    fields: Fields = {}
+    if match := _SERVER_DENIAL.search(message):
         resource = _RESOURCE_OF_TYPE.get(match["type"], "")
-        fields: Fields = {}
-    elif any(reason in line.message for reason in REASONS) and (match := _CLIENT_DENIAL.search(line.message)):
+    elif match := _DUMPED_DENIAL.search(message):
+        resource = match["resource"]
+    elif any(reason in message for reason in REASONS) and (match := _CLIENT_DENIAL.search(message)):
         # A kubelet does not know which server refused it, and its own node says nothing about that.
         resource, fields = match["resource"], {"node": ""}
     else:
@@ -58,4 +66,4 @@ def _read_denial(line: LogLine, component: str) -> Sighting | None:
 
 
 STARTS = LineParser(kinds=(START,), literals=("Serving securely",), read=_read_start)
-DENIALS = LineParser(kinds=(DENIED,), literals=("NODE DENY", *REASONS), read=_read_denial)
+DENIALS = LineParser(kinds=(DENIED,), literals=("NODE DENY", *REASONS), read=lambda line, _: read_denial(line.message))

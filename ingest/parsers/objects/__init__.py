@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
-from ingest.parsers.objects import cilium, events, nodes, openshift, pods
+from ingest.parsers.objects import cilium, events, nodes, openshift, pods, webhooks
 from ingest.parsers.objects.view import Parsed, View
 
 
@@ -24,6 +24,10 @@ OBJECT_KINDS = {
     "ClusterOperator": ObjectKind("clusteroperators", ("config.openshift.io",), openshift.read_cluster_operator),
     "CiliumIdentity": ObjectKind("identities", ("cilium.io",), cilium.read_identity),
     "CiliumEndpoint": ObjectKind("ciliumendpoints", ("cilium.io",), cilium.read_endpoint),
+    **dict.fromkeys(
+        ("MutatingWebhookConfiguration", "ValidatingWebhookConfiguration"),
+        ObjectKind("webhooks", ("admissionregistration.k8s.io",), webhooks.read_configuration),
+    ),
     **{
         kind: ObjectKind(f"{kind.lower()}s", ("operator.openshift.io",), openshift.read_static_pod_operator)
         for kind in openshift.STATIC_POD_OPERATORS
@@ -42,6 +46,7 @@ _TELLING_FIELDS = {
     "status.relatedObjects": "ClusterOperator",
     "security-labels": "CiliumIdentity",
     "status.identity.id": "CiliumEndpoint",
+    "status.external-identifiers": "CiliumEndpoint",
 }
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from ingest.facts import Event
+from ingest.parsers.lines.apiserver import read_denial
 from ingest.parsers.objects.view import Parsed, View
 from ingest.parsers.output import Fields, Sighting
 from ingest.readers.layouts import static_pod_node
@@ -47,6 +48,8 @@ def event_count(view: View) -> int:
 
 
 def apply_rules(event: Event, rules: Sequence[EventSignal], parsed: Parsed) -> None:
+    if event.reason == "FailedMount":
+        parsed.signal(read_denial(event.message), Origin(), event.first_time)
     for rule in rules:
         if event.reason in as_list(rule.reason) and (groups := named_groups(rule.regex, event.message)) is not None:
             fields: Fields = {"reason": event.reason, "object": event.object_name, "repeats": event.count, **groups}

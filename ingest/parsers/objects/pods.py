@@ -1,8 +1,12 @@
 """Pods, their containers, and the installer pods that roll out static-pod revisions."""
 
 import re
+from collections.abc import Sequence
 
 from ingest.facts import CRASH_LOOP, Container, Installer, Pod
+from ingest.parsers.clock import Clock
+from ingest.parsers.framing import Framer
+from ingest.parsers.lines.base import LineParser
 from ingest.parsers.lines.releases import release
 from ingest.parsers.objects.view import Parsed, View
 from ingest.parsers.output import Fields, Sighting
@@ -113,3 +117,13 @@ def _installer(pod: Pod, container: Container | None, name: re.Match[str], parse
     parsed.signal(
         sighting, Origin("installer", installer.node, pod.namespace, pod.name), installer.started, installer.finished
     )
+
+
+def apply_rules(container: Container, rules: Sequence[LineParser], parsed: Parsed) -> None:
+    """A termination message is the end of a log, and may be the only copy of it."""
+    origin = Origin(container.name, container.node, container.namespace, container.pod)
+    framer = Framer(Clock(container.exit_time))
+    for raw in container.exit_message.splitlines() if container.exit_code else ():
+        for rule in rules:
+            if any(literal in raw for literal in rule.literals):
+                parsed.signal(rule.read(framer.peek(0, raw), container.name), origin, container.exit_time)

@@ -3,12 +3,20 @@
 Each is offered a record, and returns whether it was of its shape.
 """
 
-from ingest.parsers.records import cilium
+from ingest.parsers.records import cilium, etcd
 from ingest.parsers.records.base import Record
 
 __all__ = ["Record", "read_record"]
 
-READERS = (cilium.read_kvstore, cilium.read_listed_identity, cilium.read_query_reply)
+READERS = (
+    cilium.read_kvstore,
+    cilium.read_listed_identity,
+    cilium.read_query_reply,
+    etcd.read_members,
+    etcd.read_status,
+    etcd.read_health,
+    etcd.read_alarms,
+)
 
 
 def read_record(record: Record) -> bool:

@@ -1,0 +1,96 @@
+"""The fleet, a cluster's overview, its findings and its files."""
+
+from datetime import datetime
+from typing import Any
+from uuid import UUID
+
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+from ninja import Query, Router, Schema
+
+from dashboard.api.schemas import Page, Paging, named, row_schema
+from dashboard.queries import health, rollouts
+from dashboard.queries.fleet import FleetRow, fleet_rows
+from dashboard.queries.sources import Source, sources
+from ingest import models
+from ingest.analysis.report import describe
+from ingest.storage import open_texts
+
+router = Router(tags=["clusters"])
+
+Operator: Any = row_schema(models.Operator)
+Node: Any = row_schema(models.Node)
+
+
+class ClusterState(Schema):
+    id: int
+    name: str
+    example: str
+    state: str
+    since: datetime | None
+    versions: dict[str, str]
+    findings: int
+    troubles: list[str]
+    reported: dict[str, datetime]
+
+
+class Overview(Schema):
+    versions: dict[str, str]
+    health: list[health.Tile]
+    sources: list[Source]
+    operators: list[Operator]
+
+
+class File(Schema):
+    number: int
+    path: str
+    status: str
+    detail: str
+    size: int
+    lines: int
+    start: datetime | None
+    end: datetime | None
+
+
+@router.get("/clusters", response=Page[ClusterState])
+def list_clusters(request: HttpRequest, paging: Query[Paging]) -> Any:
+    """Every cluster, worst first."""
+    rows: list[FleetRow] = sorted(fleet_rows(), key=lambda row: row.severity)
+    return paging.of(rows)
+
+
+@router.get("/overview", response=Overview)
+def overview(request: HttpRequest, cluster: str) -> Any:
+    found = named(cluster)
+    return {
+        "versions": found.versions,
+        "health": health.tiles(found, rollouts.operands(found, rollouts.revisions(found))),
+        "sources": list(sources(found).values()),
+        "operators": health.operators(found).order_by("name"),
+    }
+
+
+@router.get("/nodes", response=Page[Node])
+def list_nodes(request: HttpRequest, cluster: str, paging: Query[Paging]) -> Any:
+    return paging.of(models.Node.of(named(cluster)).order_by("name"))
+
+
+@router.get("/findings", response=Page[dict[str, Any]])
+def list_findings(request: HttpRequest, cluster: str, paging: Query[Paging]) -> Any:
+    """The cluster's findings, strongest first and ruled-out ones last, each as a report gives it."""
+    page = paging.of(named(cluster).findings.filter(withdrawn=False))
+    return {**page, "items": [describe(row.detail) for row in page["items"]]}
+
+
+@router.get("/uploads/{upload_id}/files", response=Page[File], tags=["uploads"])
+def list_files(request: HttpRequest, upload_id: UUID, paging: Query[Paging]) -> Any:
+    """The receipt: what became of each file."""
+    return paging.of(get_object_or_404(models.Upload, pk=upload_id).files.order_by("number").defer("blocks"))
+
+
+@router.get("/uploads/{upload_id}/files/{number}/lines", response=Page[str], tags=["uploads"])
+def list_lines(request: HttpRequest, upload_id: UUID, number: int, paging: Query[Paging]) -> Any:
+    """A file's text, with credentials masked. Line N has the offset N - 1."""
+    file = get_object_or_404(models.SourceFile, upload_id=upload_id, number=number)
+    with open_texts() as texts:
+        return {"items": texts.of(file).lines(paging.offset + 1, paging.limit), "count": file.lines}

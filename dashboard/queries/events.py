@@ -1,0 +1,25 @@
+from django.db.models import Count, Q, QuerySet
+
+from dashboard.filters import EventFilters
+from dashboard.queries.series import Histogram, histogram
+from ingest.models import Cluster, Event
+
+
+def events(cluster: Cluster, filters: EventFilters) -> QuerySet[Event]:
+    """The events that were happening at some point of the range."""
+    found = Event.of(cluster).filter(
+        filters.during("first_time", "last_time"), filters.equal("node", "namespace", "type", "reason")
+    )
+    return found.filter(Q(message__icontains=filters.q) | Q(object_name__icontains=filters.q)) if filters.q else found
+
+
+def commonest_reasons(found: QuerySet[Event]) -> list[tuple[str, str, int]]:
+    """Warnings come first."""
+    return list(
+        found.values_list("reason", "type").annotate(events=Count("id")).order_by("-type", "-events", "reason")[:12]
+    )
+
+
+def over_time(cluster: Cluster, filters: EventFilters) -> Histogram | None:
+    rows = events(cluster, filters).filter(filters.during("last_time")).values_list("type", "last_time")
+    return histogram(((kind or "Normal", time, 1) for kind, time in rows), filters)

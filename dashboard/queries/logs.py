@@ -1,0 +1,138 @@
+"""One search over all of a cluster's logs."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import datetime
+
+from dashboard.filters import LogFilters
+from dashboard.queries.bulk import Conditions, Selection, utc
+from dashboard.queries.series import Histogram
+from ingest.analysis.parquet import connect, literal
+from ingest.models import Cluster, Job, Upload
+from ingest.storage import local_path
+from patterns.expressions import compile_expression, escape
+from patterns.signals import Citation
+
+_LEVELS = {"warning": ["warning", "error", "fatal"], "error": ["error", "fatal"]}
+_SHOWN_CHARACTERS = 1200
+
+
+@dataclass(frozen=True)
+class Line:
+    """`match` is where the search matched in `text`, which is cut around it if the line is long."""
+
+    time: datetime | None
+    level: str
+    component: str
+    node: str
+    namespace: str
+    pod: str
+    text: str
+    match: tuple[int, int]
+    source: Citation
+
+    @property
+    def parts(self) -> tuple[str, str, str]:
+        start, end = self.match
+        return self.text[:start], self.text[start:end], self.text[end:]
+
+
+@dataclass(frozen=True)
+class Indexes:
+    """The uploads that hold logs, by whether they can be searched yet."""
+
+    ready: list[Upload]
+    pending: list[Upload]
+    failed: list[Upload]
+
+
+def indexes(cluster: Cluster) -> Indexes:
+    uploads = list(cluster.uploads.filter(included=True, coverage__source__startswith="log:").distinct())
+    working = set(Job.objects.filter(cluster=cluster, state__in=("queued", "running")).values_list("upload", flat=True))
+    missing = [upload for upload in uploads if not upload.log_index]
+    return Indexes(
+        [upload for upload in uploads if upload.log_index],
+        [upload for upload in missing if upload.pk in working],
+        [upload for upload in missing if upload.pk not in working],
+    )
+
+
+@contextmanager
+def select_lines(cluster: Cluster, uploads: list[Upload], filters: LogFilters) -> Iterator[Selection]:
+    conditions = _conditions(filters)
+    files = ", ".join(literal(local_path(str(upload.log_index))) for upload in uploads)
+    time = "make_timestamp(round(time * 1e6)::BIGINT)"
+    if shifts := " ".join(f"WHEN {literal(file_id)} THEN {years:d}" for file_id, years in cluster.year_shifts.items()):
+        time += f" + to_years(CASE file_id {shifts} ELSE 0 END)"
+    with connect() as database:
+        database.execute(
+            f"CREATE VIEW lines AS SELECT * REPLACE ({time} AS time), file_index AS upload FROM read_parquet([{files}])"
+        )
+        if len(uploads) == 1:
+            yield Selection(database, "lines", conditions, "time")
+            return
+        # A line that several uploads hold is shown from the first of them.
+        database.execute(
+            f"CREATE TEMP TABLE found AS FROM lines WHERE {conditions} "
+            "QUALIFY upload = min(upload) OVER (PARTITION BY time, node, hash(text))",
+            conditions.parameters,
+        )
+        yield Selection(database, "found", Conditions(), "time")
+
+
+def lines(selection: Selection, filters: LogFilters, sort: str, limit: int, offset: int) -> list[Line]:
+    order = "DESC" if sort.startswith("-") else "ASC"
+    rows = selection.rows(
+        "SELECT time, level, component, node, namespace, pod, text, file_id, line FROM selected "
+        f"ORDER BY time {order} NULLS LAST, file_id {order}, line {order} LIMIT {limit:d} OFFSET {offset:d}"
+    )
+    return [
+        Line(
+            time and utc(time),
+            level,
+            component,
+            node,
+            namespace,
+            pod,
+            *_excerpt(text, filters),
+            Citation("", line, "", file_id),
+        )
+        for time, level, component, node, namespace, pod, text, file_id, line in rows
+    ]
+
+
+def over_time(selection: Selection, filters: LogFilters) -> Histogram | None:
+    return selection.histogram(
+        "CASE level WHEN 'fatal' THEN 'error' WHEN 'error' THEN level WHEN 'warning' THEN level ELSE 'other' END",
+        filters,
+    )
+
+
+def _conditions(filters: LogFilters) -> Conditions:
+    conditions = Conditions()
+    conditions.during("time", filters)
+    if filters.node:
+        # Journals use the short host name.
+        conditions.add("node IN (?, ?)", filters.node, filters.node.partition(".")[0])
+    for column in ("namespace", "component"):
+        if value := getattr(filters, column):
+            conditions.add(f"{column} = ?", value)
+    if filters.level:
+        conditions.add("list_contains(?::TEXT[], level)", _LEVELS[filters.level])
+    if filters.q:
+        conditions.add("regexp_matches(text, ?)", _expression(filters))
+    return conditions
+
+
+def _expression(filters: LogFilters) -> str:
+    return filters.q if filters.syntax == "RE2" else f"(?i){escape(filters.q)}"
+
+
+def _excerpt(text: str, filters: LogFilters) -> tuple[str, tuple[int, int]]:
+    match = compile_expression(_expression(filters)).search(text) if filters.q else None
+    start, end = match.span() if match else (0, 0)
+    cut = start - _SHOWN_CHARACTERS // 4 if end > _SHOWN_CHARACTERS and start > _SHOWN_CHARACTERS // 4 else 0
+    lead = "…" if cut else ""
+    shown = lead + text[cut : cut + _SHOWN_CHARACTERS] + ("…" if len(text) > cut + _SHOWN_CHARACTERS else "")
+    return shown, (start - cut + len(lead), min(end - cut, _SHOWN_CHARACTERS) + len(lead))

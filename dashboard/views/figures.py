@@ -1,0 +1,16 @@
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404
+
+from dashboard.figures.charts import CHARTS
+from dashboard.filters import bind
+from ingest.models import Cluster
+
+
+def figure(request: HttpRequest, cluster_id: int, name: str) -> HttpResponse:
+    """Answer with a Plotly figure, or with one that has no layout if there is nothing to draw."""
+    if name not in CHARTS:
+        raise Http404
+    kind, draw = CHARTS[name]
+    filters = bind(kind, request.GET).filters
+    drawn = filters and draw(get_object_or_404(Cluster, pk=cluster_id), filters)
+    return HttpResponse(drawn.to_json(), content_type="application/json") if drawn else JsonResponse({"data": []})

@@ -1,0 +1,106 @@
+"""The screens that each answer one question about a cluster."""
+
+from django.http import HttpRequest
+
+from dashboard.filters import (
+    CompareFilters,
+    Filters,
+    IdentityFilters,
+    NodeScope,
+    Scope,
+    TimelineFilters,
+    WebhookFilters,
+)
+from dashboard.queries import compare, crashes, etcd, health, identities, marks, rollouts, webhooks
+from dashboard.queries.findings import open_findings, ruled_out
+from dashboard.tables import table
+from dashboard.views.base import Context, screen
+from ingest.models import Cluster, Node
+
+
+@screen("overview", Filters)
+def overview(request: HttpRequest, cluster: Cluster, filters: Filters) -> Context:
+    operands = rollouts.operands(cluster, rollouts.revisions(cluster))
+    installers = table(
+        request, "installers", rollouts.failed_installers(cluster, NodeScope()), "-started operand revision", 3
+    )
+    return {
+        "has_evidence": cluster.uploads.filter(included=True).exists(),
+        "findings": table(request, "findings", open_findings(cluster), "position", 10),
+        "ruled_out": ruled_out(cluster),
+        "tiles": health.tiles(cluster, operands),
+        "operators": table(request, "operators", health.operators(cluster), "concern name since", 5),
+        "restarts": table(request, "restarts", health.restarted(cluster), "concern restarts name exit_time", 5),
+        "operands": operands,
+        "installers": installers,
+        "failures": rollouts.explain(cluster, installers.page),
+        "nodes": table(request, "nodes", Node.of(cluster), "ready name roles kubelet_version", 6),
+    }
+
+
+@screen("timeline", TimelineFilters)
+def timeline(request: HttpRequest, cluster: Cluster, filters: TimelineFilters) -> Context:
+    return {"happenings": table(request, "happenings", marks.happenings(cluster, filters), "time lane")}
+
+
+@screen("crashes", Scope)
+def crash_list(request: HttpRequest, cluster: Cluster, scope: Scope) -> Context:
+    loops = table(request, "loops", crashes.crash_loops(cluster, scope), "-restarts", 10)
+    restarts = table(request, "restarts", crashes.restarts(cluster, scope), "-restarts name exit_time exit_code")
+    return {
+        "loops": loops,
+        "loop_endings": crashes.endings(loops.page),
+        "groups": table(request, "groups", crashes.crash_groups(cluster, scope), "-last", 10),
+        "restarts": restarts,
+        "restart_endings": crashes.endings(restarts.page),
+    }
+
+
+@screen("rollouts", NodeScope)
+def rollout_list(request: HttpRequest, cluster: Cluster, scope: NodeScope) -> Context:
+    history = rollouts.revisions(cluster)
+    installers = table(
+        request, "installers", rollouts.failed_installers(cluster, scope), "-started operand revision", 10
+    )
+    return {
+        "operands": rollouts.operands(cluster, history),
+        "revisions": table(request, "history", rollouts.revisions_in(history, scope), "-began operand number", 15),
+        "installers": installers,
+        "failures": rollouts.explain(cluster, installers.page),
+    }
+
+
+@screen("webhooks", WebhookFilters)
+def webhook_list(request: HttpRequest, cluster: Cluster, filters: WebhookFilters) -> Context:
+    rows, callers = webhooks.webhooks(cluster, filters)
+    return {
+        "webhooks": table(request, "webhooks", rows, "-failures name last p99_wait_ms"),
+        "callers": table(request, "callers", callers, "-requests user failed p99_wait_ms", 10),
+    }
+
+
+@screen("identities", IdentityFilters)
+def identity_census(request: HttpRequest, cluster: Cluster, filters: IdentityFilters) -> Context:
+    census = identities.census(cluster, filters)
+    return {"census": census, "orphans": table(request, "orphans", census.orphans or [], "number namespace")}
+
+
+@screen("etcd", NodeScope)
+def etcd_state(request: HttpRequest, cluster: Cluster, scope: NodeScope) -> Context:
+    return {
+        "members": etcd.members(cluster),
+        "alarms": etcd.alarms(cluster),
+        "elections": table(request, "elections", etcd.elections(cluster, scope), "-time term", 10),
+        "slowness": table(request, "slowness", etcd.slowness(cluster, scope), "-worst_ms node count", 10),
+    }
+
+
+@screen("compare", CompareFilters)
+def comparison(request: HttpRequest, cluster: Cluster, filters: CompareFilters) -> Context:
+    captures = compare.captures(cluster)
+    pair = compare.chosen(captures, filters)
+    sections = [
+        (section, table(request, f"changes{index}", section.changes or [], "name before after"))
+        for index, section in enumerate(compare.compare(*pair) if pair else ())
+    ]
+    return {"captures": captures, "pair": pair, "sections": sections}
