@@ -1,5 +1,6 @@
 PYTHON ?= python3
 PORT ?= 8000
+JOBS ?= 2
 BIN := .venv/bin
 
 .PHONY: run test lint requirements
@@ -8,7 +9,7 @@ run: .venv/.run
 	@exec $(BIN)/planewatch serve --port $(PORT)
 
 test: .venv/.dev
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses $(JOBS) --dist loadfile $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -10,9 +10,12 @@ from django.conf import settings
 from django.utils import timezone
 
 from dashboard.gate import Receive, Scope, Send
+from dashboard.incidents.notifications import send_due
 from ingest import jobs
 from ingest.changes import broadcast
 from ingest.models import Change
+from ingest.storage import delete_discarded
+from ingest.streaming.batches import tidy_batches
 
 logger = logging.getLogger(__name__)
 
@@ -20,6 +23,8 @@ logger = logging.getLogger(__name__)
 async def lifespan(scope: Scope, receive: Receive, send: Send) -> None:
     await receive()
     loops = [asyncio.create_task(_repeat(1.0, database_sync_to_async(_tidy, thread_sensitive=False)))]
+    if settings.NOTIFY_URL:
+        loops.append(asyncio.create_task(_repeat(1.0, database_sync_to_async(send_due, thread_sensitive=False))))
     if not settings.REDIS_URL:
         loops.append(asyncio.create_task(_repeat(0.15, _Relay().forward)))
     await send({"type": "lifespan.startup.complete"})
@@ -41,6 +46,8 @@ async def _repeat(seconds: float, step: Callable[[], Awaitable[None]]) -> None:
 
 def _tidy() -> None:
     jobs.sweep()
+    delete_discarded()
+    tidy_batches()
     old = Change.objects.filter(created__lt=timezone.now() - timedelta(minutes=1))
     if old.exists():
         old.delete()

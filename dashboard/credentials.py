@@ -1,7 +1,9 @@
 """Issues and checks API tokens and one-time sign-in links."""
 
+import base64
 import hashlib
 import secrets
+from contextlib import suppress
 from datetime import timedelta
 
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX, make_password
@@ -10,14 +12,15 @@ from django.urls import reverse
 from django.utils import timezone
 
 from dashboard.models import ApiToken, SignInLink
+from ingest.models import Cluster
 
 ADMINISTRATOR = "admin"
 _LINK_LIFE = timedelta(hours=24)
 
 
-def issue_token(name: str) -> str:
+def issue_token(name: str, cluster: Cluster | None = None) -> str:
     secret = f"pw_{secrets.token_urlsafe(32)}"
-    ApiToken.objects.create(name=name, digest=_digest(secret))
+    ApiToken.objects.create(name=name, cluster=cluster, digest=_digest(secret))
     return secret
 
 
@@ -28,6 +31,10 @@ def revoke_tokens(name: str) -> int:
 def token_for(authorization: str) -> ApiToken | None:
     """Return the token that an Authorization header presents, if it is valid."""
     scheme, _, secret = authorization.partition(" ")
+    if scheme.lower() == "basic":
+        # kube-apiserver sends a kubeconfig's token only over TLS, but a password in the URL always.
+        with suppress(ValueError):
+            scheme, secret = "bearer", base64.b64decode(secret).decode().partition(":")[2]
     if scheme.lower() != "bearer":
         return None
     return ApiToken.objects.filter(digest=_digest(secret.strip()), revoked=None).first()

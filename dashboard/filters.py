@@ -73,6 +73,12 @@ class WebhookFilters(NodeScope):
     webhook: Text = Field(default="", title="Webhook")
 
 
+class AlertFilters(Period):
+    status: Literal["", "firing", "stale", "resolved"] = Field(default="", title="State")
+    name: Text = Field(default="", title="Alert name")
+    alert: int | None = Field(default=None, ge=0, lt=2**63, title="Alert ID")
+
+
 class IdentityFilters(Period):
     namespace: Text = Field(default="", title="Namespace")
 
@@ -157,5 +163,6 @@ def bind(kind: type[FiltersT], query: QueryDict) -> Bound[FiltersT]:
             errors.get(name, ""),
         )
         for name, field in sorted(kind.model_fields.items(), key=lambda item: item[0] != "q")
+        if name != "alert" or name in given
     ]
     return Bound(filters, controls)

@@ -12,6 +12,7 @@ from channels.db import database_sync_to_async
 from django.conf import settings
 from django.contrib.auth import SESSION_KEY
 from django.contrib.sessions.backends.db import SessionStore
+from django.db import DatabaseError
 from django.http.cookie import parse_cookie
 from django.urls import reverse
 
@@ -24,6 +25,8 @@ Send = Callable[[Mapping[str, Any]], Awaitable[None]]
 Application = Callable[..., Awaitable[None]]
 
 NO_CREDENTIALS = "Sign in, or send a valid token as `Authorization: Bearer TOKEN`. `planewatch token create` makes one."
+DATABASE_DOWN = "The database is not available, and nothing was stored. Send this again."
+_DELIVERY_PATHS = ("/api/v1/hooks/", "/api/v1/streams/")
 _ORDINARY_BODY_BYTES = 2 * MIB
 
 
@@ -34,20 +37,41 @@ def header(scope: Mapping[str, Any], name: bytes) -> str:
 class Gate:
     def __init__(self, application: Application) -> None:
         self._application = application
+        self._deliveries = 0
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        declared = int(length) if (length := header(scope, b"content-length")).isdecimal() else 0
-        limit, too_large = _ORDINARY_BODY_BYTES, f"The request is larger than {_ORDINARY_BODY_BYTES:,} bytes."
-        if scope["method"] == "POST" and scope["path"] in (reverse("upload"), reverse("api:create_upload")):
-            if not await _has_credentials(scope):
-                await _refuse(send, 401, NO_CREDENTIALS)
-                return
-            limit = settings.LIMITS.max_upload_bytes
-            too_large = f"The upload is larger than {settings.LIMITS.describe('max_upload_bytes')} bytes."
-            if declared <= limit and (shortage := _disk_shortage(declared)):
-                await _refuse(send, 507, shortage)
-                return
-        if declared > limit:
+        is_post = scope["method"] == "POST"
+        if is_post and scope["path"] in (reverse("upload"), reverse("api:create_upload")):
+            await self._admit(scope, receive, send, "max_upload_bytes")
+        elif not (is_post and scope["path"].startswith(_DELIVERY_PATHS)):
+            await self._pass(scope, receive, send, _ORDINARY_BODY_BYTES, f"{_ORDINARY_BODY_BYTES:,}")
+        elif self._deliveries >= settings.MAX_DELIVERIES_AT_ONCE:
+            # Not 429, which Alertmanager does not retry.
+            await _refuse(send, 503, "Planewatch is busy with other deliveries. Send this again.")
+        else:
+            self._deliveries += 1
+            try:
+                await self._admit(scope, receive, send, "max_delivery_bytes")
+            finally:
+                self._deliveries -= 1
+
+    async def _admit(self, scope: Scope, receive: Receive, send: Send, limit_name: str) -> None:
+        limit = getattr(settings.LIMITS, limit_name)
+        try:
+            is_known = await _has_credentials(scope)
+        except DatabaseError:
+            await _refuse(send, 503, DATABASE_DOWN)
+            return
+        if not is_known:
+            await _refuse(send, 401, NO_CREDENTIALS)
+        elif _declared_size(scope) <= limit and (shortage := _disk_shortage(_declared_size(scope))):
+            await _refuse(send, 507, shortage)
+        else:
+            await self._pass(scope, receive, send, limit, settings.LIMITS.describe(limit_name))
+
+    async def _pass(self, scope: Scope, receive: Receive, send: Send, limit: int, described: str) -> None:
+        too_large = f"The request is larger than {described} bytes."
+        if _declared_size(scope) > limit:
             await _refuse(send, 413, too_large)
             return
         received = 0
@@ -62,6 +86,10 @@ class Gate:
             return {"type": "http.disconnect"}
 
         await self._application(scope, bounded_receive, send)
+
+
+def _declared_size(scope: Scope) -> int:
+    return int(length) if (length := header(scope, b"content-length")).isdecimal() else 0
 
 
 @database_sync_to_async

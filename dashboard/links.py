@@ -4,6 +4,7 @@ from uuid import UUID
 
 from django.urls import reverse
 
+from dashboard.models import Alert
 from ingest.analysis.capture import split_file_id
 from ingest.models.evidence import Cited
 from patterns.signals import Citation
@@ -14,7 +15,9 @@ def line_url(upload_id: UUID | str, file: int, line: int | None = None) -> str:
     return f"{url}?line={line}#L{line}" if line else url
 
 
-def source_url(source: Cited | Citation) -> str:
+def source_url(source: Cited | Citation | Alert) -> str:
+    if isinstance(source, Alert):
+        return reverse("alerts", args=[source.cluster_id], query={"alert": source.pk})
     if isinstance(source, Citation):
         return line_url(*split_file_id(source.file_id), source.line)
     return line_url(source.upload_id, source.file, source.line)

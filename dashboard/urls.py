@@ -1,10 +1,25 @@
 from django.contrib.auth.views import LoginView, LogoutView
 from django.urls import include, path
 
-from dashboard.views import access, catalog, figures, files, findings, fleet, screens, search, uploads
+from dashboard.views import (
+    access,
+    catalog,
+    connect,
+    figures,
+    files,
+    findings,
+    fleet,
+    incidents,
+    screens,
+    search,
+    uploads,
+)
 
 cluster_pages = [
     path("", screens.overview, name="overview"),
+    path("incidents/", incidents.incident_list, name="incidents"),
+    path("alerts/", incidents.alert_list, name="alerts"),
+    path("connect/", connect.connect, name="connect"),
     path("timeline/", screens.timeline, name="timeline"),
     path("crashes/", screens.crash_list, name="crashes"),
     path("rollouts/", screens.rollout_list, name="rollouts"),
@@ -32,6 +47,12 @@ upload_pages = [
     path("files/<int:number>/event/<int:line>/", files.raw_event, name="raw-event"),
 ]
 
+incident_pages = [
+    path("", incidents.incident, name="incident"),
+    path("change/", incidents.change, name="change-incident"),
+    path("export/", incidents.export, name="export-incident"),
+]
+
 urlpatterns = [
     path("", fleet.fleet, name="fleet"),
     path("healthz", access.healthz, name="healthz"),
@@ -39,6 +60,8 @@ urlpatterns = [
     path("sign-in/<str:secret>/", access.sign_in_by_link, name="sign-in-link"),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
     path("clusters/<int:cluster_id>/", include(cluster_pages)),
+    path("clusters/", connect.new_cluster, name="new-cluster"),
+    path("incidents/<int:incident_id>/", include(incident_pages)),
     path("examples/", uploads.examples, name="load-examples"),
     path("patterns/", catalog.pattern_list, name="patterns"),
     path("patterns/rerun", catalog.rerun, name="rerun"),

@@ -8,12 +8,16 @@ from channels.layers import get_channel_layer
 from django.conf import settings
 from django.db import transaction
 from django.db.models import Count, F, Sum
+from django.dispatch import Signal
 
 from ingest.models import Change, Cluster
 
 logger = logging.getLogger(__name__)
 
 Topic = Literal["progress", "evidence"]
+
+# Sent with `cluster`, inside the transaction that rewrote its findings.
+findings_saved = Signal()
 
 FLEET_GROUP = "fleet"
 

@@ -30,7 +30,7 @@ def by_age(uploads: Sequence[models.Upload]) -> list[models.Upload]:
     """Newest first. Loose files state no capture time, so they are as new as the latest thing in them."""
 
     def as_of(upload: models.Upload) -> datetime:
-        return upload.captured_at or upload.coverage.aggregate(end=Max("end"))["end"] or upload.created
+        return upload.as_of or upload.coverage.aggregate(end=Max("end"))["end"] or upload.created
 
     return sorted(uploads, key=lambda upload: (as_of(upload), upload.created), reverse=True)
 
@@ -46,8 +46,10 @@ def current_ids(model: type[models.ObjectState], newest_first: Sequence[models.U
     for upload in newest_first:
         rows = dict(model._default_manager.filter(upload=upload).values_list("key", "pk"))
         ids.update(row_id for key, row_id in rows.items() if key not in seen and _scope(key) not in listed)
-        seen.update(rows)
-        if rows and model.superseded == "always":
+        deleted = models.Deletion.objects.filter(upload=upload, key__startswith=f"{model.__name__} ")
+        seen.update(rows, (key.partition(" ")[2] for key in deleted.values_list("key", flat=True)))
+        # A stream carries changes, never a whole list.
+        if rows and model.superseded == "always" and not upload.streamed_until:
             break
         # A bundle lists a namespace's objects in full, so one that it lacks is gone. A loose file may hold just a few.
         if upload.captured_at and model.superseded == "bundle":

@@ -201,4 +201,18 @@ class EtcdAlarm(Fact, frozen=True, kw_only=True):
     alarm: str
 
 
+class CapturedAlert(Fact, frozen=True, kw_only=True):
+    """An alert that was pending or firing when a bundle was collected."""
+
+    name: str
+    state: str
+    labels: dict[str, str]
+    summary: str
+    since: datetime | None
+
+
+class Deletion(Fact, frozen=True, kw_only=True):
+    """A watch saw an object go. `key` is the class and the key of a fact that no longer holds."""
+
+
 CRASH_LOOP = "CrashLoopBackOff"

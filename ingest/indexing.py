@@ -2,14 +2,12 @@
 
 from collections.abc import Iterator
 
-from django.core.files.storage import default_storage
-
 from ingest.analysis.capture import file_id
 from ingest.analysis.log_table import LogFile, write_log_table
 from ingest.changes import announce
 from ingest.jobs import Lease
 from ingest.models import Upload
-from ingest.storage import Texts, open_texts, publish
+from ingest.storage import Texts, deleted_on_error, discard, open_texts, publish
 from patterns.signals import Origin
 
 
@@ -19,16 +17,16 @@ def index_logs(lease: Lease) -> None:
     path = lease.folder / "logs.parquet"
     with open_texts() as texts:
         write_log_table(_log_files(upload, texts, lease), path)
-    obsolete = name = publish(f"{upload.folder}/logs.parquet", path)
-    try:
-        with lease.fence():
-            # If the upload was read again meanwhile, a later job indexes that reading.
-            if Upload.objects.filter(pk=upload.pk, pack=upload.pack, log_index="").update(log_index=name):
-                announce(upload.cluster_id, "evidence")
-                obsolete = ""
-    finally:
-        if obsolete:
-            default_storage.delete(obsolete)
+    name = publish(f"{upload.folder}/logs.parquet", path)
+    with deleted_on_error(name), lease.fence():
+        row = Upload.objects.select_for_update().get(pk=upload.pk)
+        # If the upload was read again meanwhile, a later job indexes that reading.
+        if row.pack != upload.pack and row.log_index:
+            discard(name)
+            return
+        discard(str(row.log_index))
+        Upload.objects.filter(pk=upload.pk).update(log_index=name)
+        announce(upload.cluster_id, "evidence")
 
 
 def _log_files(upload: Upload, texts: Texts, lease: Lease) -> Iterator[LogFile]:

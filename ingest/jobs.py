@@ -70,6 +70,8 @@ def sweep() -> None:
         abandoned = overdue.filter(pk=job.pk, state=State.RUNNING, holder=job.holder)
         _retry_or_fail(abandoned, job, "its worker stopped, perhaps for lack of memory")
         shutil.rmtree(_work_folder(job.holder), ignore_errors=True)
+    if (finished := Job.objects.filter(state=State.DONE, due__lt=timezone.now() - timedelta(days=1))).exists():
+        finished.delete()
     for job in overdue.filter(state=State.QUEUED).order_by("id"):
         if overdue.filter(pk=job.pk, state=State.QUEUED).update(due=_lease_end()):
             _send(job.pk)
@@ -161,7 +163,7 @@ def _upload_of(job: Job) -> QuerySet[Upload]:
     """The upload whose state follows this job's."""
     return (
         Upload.objects.filter(pk=job.upload_id)
-        if job.upload_id and job.kind == Job.Kind.INGEST
+        if job.upload_id and job.kind != Job.Kind.INDEX
         else Upload.objects.none()
     )
 

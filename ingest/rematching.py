@@ -16,7 +16,7 @@ from ingest.analysis.catalog import load_patterns
 from ingest.analysis.matching import MATCHED_FACTS, Material, find, gather
 from ingest.analysis.report import versions
 from ingest.analysis.years import year_shifts
-from ingest.changes import announce
+from ingest.changes import announce, findings_saved
 from ingest.current_state import by_age, current_ids, mark_current
 from ingest.finding_rows import save_findings
 from ingest.jobs import Lease
@@ -96,6 +96,7 @@ def _publish(cluster: models.Cluster, uploads: Sequence[models.Upload], result: 
         insert(model, rows)
     save_findings(cluster, result.findings)
     mark_current(cluster, uploads)
+    findings_saved.send(models.Cluster, cluster=cluster)
     announce(cluster.pk, "evidence")
 
 

@@ -3,15 +3,17 @@
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from datetime import timedelta
 from pathlib import Path
 from typing import IO, Any
 
 from django.core.files import File
 from django.core.files.storage import default_storage
+from django.utils import timezone
 
 from ingest.analysis.capture import split_file_id
 from ingest.analysis.pack import PackedFile
-from ingest.models import SourceFile
+from ingest.models import Discard, SourceFile
 
 
 class _Movable(File):  # type: ignore[type-arg]
@@ -37,6 +39,26 @@ def save_durably(name: str, content: "File[Any]") -> str:
 def publish(name: str, path: Path) -> str:
     with path.open("rb") as file:
         return save_durably(name, _Movable(file))
+
+
+@contextmanager
+def deleted_on_error(*names: str) -> Iterator[None]:
+    try:
+        yield
+    except BaseException:
+        for name in filter(None, names):
+            default_storage.delete(name)
+        raise
+
+
+def discard(*names: str) -> None:
+    Discard.objects.bulk_create(Discard(name=name) for name in names if name)
+
+
+def delete_discarded(grace: timedelta = timedelta(minutes=1)) -> None:
+    for row in Discard.objects.filter(created__lte=timezone.now() - grace):
+        default_storage.delete(row.name)
+        row.delete()
 
 
 def local_path(name: str) -> Path:

@@ -5,8 +5,14 @@ from ingest.indexing import index_logs
 from ingest.ingesting import ingest_upload
 from ingest.models import Job
 from ingest.rematching import rematch
+from ingest.streaming.segments import ingest_batches
 
-_WORK = {Job.Kind.INGEST: ingest_upload, Job.Kind.MATCH: rematch, Job.Kind.INDEX: index_logs}
+_WORK = {
+    Job.Kind.INGEST: ingest_upload,
+    Job.Kind.MATCH: rematch,
+    Job.Kind.INDEX: index_logs,
+    Job.Kind.STREAM: ingest_batches,
+}
 
 
 @shared_task(name=jobs.RUN_JOB)

@@ -26,6 +26,11 @@ def clean_cluster_name(name: str) -> str:
     return name
 
 
+def cluster_named(name: str) -> Cluster:
+    """An unknown cluster is created."""
+    return Cluster.objects.get_or_create(name=clean_cluster_name(name))[0]
+
+
 def receive(cluster_name: str, files: Sequence["File[Any]"], sender: str) -> Upload:
     """Store the files and queue them. Once this returns, they will be read whatever stops in between."""
     cluster_name = clean_cluster_name(cluster_name)
@@ -35,7 +40,7 @@ def receive(cluster_name: str, files: Sequence["File[Any]"], sender: str) -> Upl
     try:
         stored = [save_durably(f"{upload.folder}/original-{index}", file) for index, file in enumerate(files)]
         with transaction.atomic():
-            upload.cluster, _ = Cluster.objects.get_or_create(name=cluster_name)
+            upload.cluster = cluster_named(cluster_name)
             upload.save(force_insert=True)
             pairs = zip(names, stored, strict=True)
             Original.objects.bulk_create(Original(upload=upload, name=name, file=file) for name, file in pairs)
@@ -71,7 +76,7 @@ def delete_upload(upload: Upload) -> None:
 @transaction.atomic
 def release_held(upload: Upload, cluster_name: str) -> None:
     """Answer a held upload's question: mix it into the cluster of this name, which may be its own or a new one."""
-    cluster, _ = Cluster.objects.get_or_create(name=clean_cluster_name(cluster_name))
+    cluster = cluster_named(cluster_name)
     held = Upload.objects.filter(pk=upload.pk, state=State.DONE).exclude(question="")
     if not held.update(cluster=cluster, question="", included=True):
         raise ValidationError("This upload is not held.")

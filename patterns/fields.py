@@ -15,6 +15,10 @@ def passes(signal: Signal, where: Mapping[str, Test]) -> bool:
     return True
 
 
+def labels_pass(labels: Mapping[str, str], where: Mapping[str, Test]) -> bool:
+    return all(_holds(labels.get(name, ""), test) for name, test in where.items())
+
+
 def matched_elements(signal: Signal, where: Mapping[str, Test]) -> list[Citation]:
     """Cite the elements of list fields that made the signal pass, such as the decisive frames of a stack."""
     return [

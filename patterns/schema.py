@@ -232,6 +232,7 @@ class Pattern(Section, frozen=True, kw_only=True):
     headline: str | Headlines
     mechanism: str
     area: Literal["kube-apiserver", "etcd", "controller-manager", "scheduler", "operators", "networking"] | None = None
+    alerts: list[dict[str, Test]] = []
     signals: Signals = field(default_factory=Signals)
     subject: list[Name] = field(default_factory=lambda: ["node"])
     episode_gap: Duration = "30m"

@@ -3,6 +3,7 @@
 import os
 from importlib.resources import files
 from typing import Any
+from urllib.parse import urlsplit
 
 import dj_database_url
 
@@ -21,10 +22,23 @@ LIMITS = Limits.from_environment()
 REDIS_URL = os.environ.get("REDIS_URL", "")
 JOB_LEASE_SECONDS = float(os.environ.get("PLANEWATCH_JOB_LEASE_SECONDS", "20"))
 JOB_MAX_ATTEMPTS = 3
+STREAM_SEGMENT_BYTES = int(os.environ.get("PLANEWATCH_STREAM_SEGMENT_BYTES", 16 * MIB))
+MAX_DELIVERIES_AT_ONCE = int(os.environ.get("PLANEWATCH_MAX_DELIVERIES_AT_ONCE", "64"))
+CLUSTER_LABEL = os.environ.get("PLANEWATCH_CLUSTER_LABEL", "cluster")
+# Alertmanager repeats a firing alert every four hours unless told otherwise.
+ALERT_STALE_HOURS = float(os.environ.get("PLANEWATCH_ALERT_STALE_HOURS", "5"))
+SITE_URL = os.environ.get("PLANEWATCH_SITE_URL", "").rstrip("/")
+NOTIFY_URL = os.environ.get("PLANEWATCH_NOTIFY_URL", "")
+NOTIFY_FORMAT = os.environ.get("PLANEWATCH_NOTIFY_FORMAT", "slack")
+if NOTIFY_FORMAT not in ("slack", "plain"):
+    raise ValueError(f"PLANEWATCH_NOTIFY_FORMAT must be slack or plain, not {NOTIFY_FORMAT!r}.")
 
 SECRET_KEY = os.environ.get("PLANEWATCH_SECRET_KEY") or folders.secret_key(DATA_DIR)
 DEBUG = os.environ.get("PLANEWATCH_DEBUG") == "1"
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", *_list("PLANEWATCH_ALLOWED_HOSTS")]
+if SITE_URL:
+    ALLOWED_HOSTS.append(urlsplit(SITE_URL).hostname or "")
+    CSRF_TRUSTED_ORIGINS = [SITE_URL]
 
 INSTALLED_APPS = [
     "django.contrib.auth",

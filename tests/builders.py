@@ -124,3 +124,13 @@ def zip_of(files):
 def files_in(archive):
     with tarfile.open(archive) as tar:
         return {member.name: tar.extractfile(member).read() for member in tar if member.isfile()}
+
+
+def alert(alertname="KubeAPIDown", start="2024-03-12T09:15:00Z", end=None, **labels):
+    return {
+        "status": "resolved" if end else "firing",
+        "labels": {"alertname": alertname, "cluster": "prod", **labels},
+        "annotations": {"summary": f"{alertname} summary"},
+        "startsAt": start,
+        "endsAt": end or "0001-01-01T00:00:00Z",
+    }

@@ -37,3 +37,8 @@ def read(write, catalog):
 def read_one(write, catalog):
     """Analyse one file, given by its own path."""
     return lambda name, content, limits=None: analyze([write({name: content}) / name], catalog.patterns, limits)
+
+
+def pytest_make_parametrize_id(val, argname):
+    """Bytes make unreadable IDs, and a gzip header's time would make them differ between workers."""
+    return argname if isinstance(val, bytes) else None

@@ -14,7 +14,18 @@ from dashboard.models import ApiToken
 
 class Token(HttpBearer):
     def authenticate(self, request: HttpRequest, token: str) -> ApiToken | None:
-        return token_for(f"Bearer {token}")
+        found = token_for(f"Bearer {token}")
+        return None if found and found.cluster_id else found
+
+
+class SenderToken(HttpBearer):
+    """Any token, also one that is tied to a cluster, and also as the password of basic authentication."""
+
+    def __call__(self, request: HttpRequest) -> ApiToken | None:
+        return self.authenticate(request, request.headers.get("Authorization", ""))
+
+    def authenticate(self, request: HttpRequest, token: str) -> ApiToken | None:
+        return token_for(token)
 
 
 class Session(SessionAuth):

@@ -9,6 +9,7 @@ from ninja import Field, Query, Router, Schema
 
 from dashboard.api.schemas import Page, Paging, Place, named, row_schema
 from dashboard.filters import CompareFilters, IdentityFilters, NodeScope, Scope, WebhookFilters
+from dashboard.models import Alert
 from dashboard.queries import compare, crashes, etcd, identities, marks, rollouts, webhooks
 from dashboard.queries.series import Histogram, Series
 from dashboard.queries.webhooks import Caller
@@ -34,7 +35,11 @@ class Happening(Schema):
     node: str = Field(alias="mark.node")
     component: str = Field(alias="mark.component")
     count: int = Field(alias="mark.count")
-    source: Place = Field(alias="mark.source")
+    source: Place | None = Field(description="Null for an alert that was delivered, and so is in no file.")
+
+    @staticmethod
+    def resolve_source(item: Any) -> Any:
+        return None if isinstance(item.mark.source, Alert) else item.mark.source
 
 
 @router.get("/timeline", response=Page[Happening])

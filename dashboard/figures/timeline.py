@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import takewhile
 
 from plotly import graph_objects as go
@@ -36,7 +36,11 @@ def summary_timeline(cluster: Cluster, shown: Period) -> go.Figure | None:
 
 
 def timeline(cluster: Cluster, filters: TimelineFilters) -> go.Figure | None:
-    found = sorted(happenings(cluster, filters), key=lambda item: item.time)
+    return draw(happenings(cluster, filters), filters, open_findings(cluster).exclude(start=None)[:_FINDINGS_MARKED])
+
+
+def draw(found: Sequence[Happening], filters: TimelineFilters, shaded: Iterable[Finding]) -> go.Figure | None:
+    found = sorted(found, key=lambda item: item.time)
     if not (axis := Axis.over([item.time for item in found], filters)):
         return None
     lanes = _lanes(found, filters.lanes)
@@ -54,7 +58,7 @@ def timeline(cluster: Cluster, filters: TimelineFilters) -> go.Figure | None:
     for tone in reversed(_TONES):
         if drawn := [(row, items) for row, items in slots if items[0].mark.tone == tone]:
             figure.add_traces([*_durations(tone, drawn), _marks(tone, drawn)])
-    for finding in open_findings(cluster).exclude(start=None)[:_FINDINGS_MARKED]:
+    for finding in shaded:
         _shade(figure, finding)
     return figure
 

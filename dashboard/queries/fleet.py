@@ -7,6 +7,7 @@ from datetime import datetime
 from django.db.models import Count, Max, Min, Q, QuerySet
 from django.db.models.functions import Coalesce
 
+from dashboard.models import Alert
 from ingest.facts import CRASH_LOOP
 from ingest.models import Cluster, Container, Coverage, Crash, Finding, Node, ObjectState, Operator
 from ingest.models.uploads import State
@@ -69,6 +70,7 @@ def fleet_rows() -> list[FleetRow]:
         for item in clusters
     }
     _add_troubles(rows)
+    _add_alerts(rows)
     _add_findings(rows)
     _add_sources(rows)
     return list(rows.values())
@@ -94,6 +96,17 @@ def _add_troubles(rows: dict[int, FleetRow]) -> None:
                 row.worsen("unwell", first)
 
 
+def _add_alerts(rows: dict[int, FleetRow]) -> None:
+    firing = Alert.objects.filter(copy_of=None, ends_at=None, is_routine=False).values_list("cluster")
+    for cluster_id, total, first in firing.annotate(Count("id"), Min("starts_at")):
+        if row := rows.get(cluster_id):
+            row.troubles.append(f"{total:,} firing alert{'s' if total > 1 else ''}")
+            row.worsen("unwell", first)
+    for cluster_id, latest in Alert.objects.values_list("cluster").annotate(Max("last_seen")):
+        if row := rows.get(cluster_id):
+            row.reported["Alerts"] = latest
+
+
 def _add_findings(rows: dict[int, FleetRow]) -> None:
     findings = Finding.objects.filter(withdrawn=False).exclude(verdict="ruled_out")
     counts = Counter(findings.values_list("cluster_id", flat=True))
@@ -104,7 +117,7 @@ def _add_findings(rows: dict[int, FleetRow]) -> None:
 
 
 def _add_sources(rows: dict[int, FleetRow]) -> None:
-    stated = Coalesce("upload__captured_at", "upload__created")
+    stated = Coalesce("upload__captured_at", "upload__streamed_until", "upload__created")
     latest = {
         "Logs": Max("end", filter=Q(source__startswith="log:")),
         "Audit": Max("end", filter=Q(source__startswith="audit")),
@@ -115,4 +128,4 @@ def _add_sources(rows: dict[int, FleetRow]) -> None:
         Coverage.objects.filter(upload__included=True).values_list("upload__cluster").annotate(**latest)
     ):
         if row := rows.get(cluster_id):
-            row.reported = {name: time for name, time in zip(latest, times, strict=True) if time}
+            row.reported |= {name: time for name, time in zip(latest, times, strict=True) if time}

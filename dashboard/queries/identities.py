@@ -67,7 +67,7 @@ def over_time(cluster: Cluster, shown: Period) -> list[Series]:
     """Each capture's counts, and the largest of the metrics, thinned to their peaks."""
     captured: dict[str, list[Point]] = defaultdict(list)
     for upload in cluster.uploads.filter(included=True):
-        time = upload.captured_at or upload.created
+        time = upload.as_of or upload.created
         for name in ("identities", "endpoints"):
             if upload.summary and upload.summary["counts"].get(name) and shown.holds(time):
                 captured[f"{name.capitalize()} in a capture"].append((time, upload.summary["counts"][name]))

@@ -8,13 +8,23 @@ from typing import Literal
 from django.db.models import Q
 
 from dashboard.filters import AuditFilters, Scope
+from dashboard.models import Alert
 from dashboard.queries import etcd
 from dashboard.queries.audit import audit_files, select_requests
 from dashboard.queries.bulk import utc
 from dashboard.queries.findings import open_findings
 from dashboard.queries.series import Axis
 from ingest.facts import CRASH_LOOP
-from ingest.models import Cluster, Container, Event, Identity, IdentitySample, Installer, OperatorCondition
+from ingest.models import (
+    CapturedAlert,
+    Cluster,
+    Container,
+    Event,
+    Identity,
+    IdentitySample,
+    Installer,
+    OperatorCondition,
+)
 from ingest.models.evidence import Cited
 from ingest.parsers.lines.apiserver import START
 from ingest.parsers.lines.webhooks import CANCELLED
@@ -32,7 +42,7 @@ class Mark:
     time: datetime | None
     tone: Tone
     text: str
-    source: Cited | Citation
+    source: Cited | Citation | Alert
     node: str = ""
     component: str = ""
     count: int = 1
@@ -63,6 +73,25 @@ def _evidence(cluster: Cluster, scope: Scope) -> Iterator[Mark]:
             if claim.start and scope.holds(claim.start):
                 text = f"{claim.part.capitalize()}: {claim.text}"
                 yield Mark(claim.start, tones.get(claim.part, "info"), text, claim.evidence[0])
+
+
+def _alerts(cluster: Cluster, scope: Scope) -> Iterator[Mark]:
+    for alert in Alert.episodes(cluster).filter(scope.during("starts_at")).iterator():
+        tone: Tone = "bad" if alert.severity == "critical" else "warn"
+        yield Mark(
+            alert.starts_at,
+            tone,
+            f"{alert.name} fired. {alert.summary}",
+            alert,
+            alert.node,
+            alert.name,
+            end=alert.ends_at,
+        )
+    for item in CapturedAlert.of(cluster).filter(scope.during("since")):
+        text = f"{item.name} became active, and was {item.state} at the capture. {item.summary}"
+        yield Mark(
+            item.since, "warn" if item.state == "firing" else "info", text, item, item.labels.get("node", ""), item.name
+        )
 
 
 def _crashes(cluster: Cluster, scope: Scope) -> Iterator[Mark]:
@@ -169,6 +198,7 @@ def _identity_counts(cluster: Cluster, scope: Scope) -> Iterator[Mark]:
 
 LANES: dict[str, Callable[[Cluster, Scope], Iterator[Mark]]] = {
     EVIDENCE_LANE: _evidence,
+    "Alerts": _alerts,
     "Crashes": _crashes,
     "Restarts": _restarts,
     "API server starts": _starts,

@@ -114,7 +114,7 @@ def operands(cluster: Cluster, history: Sequence[Revision]) -> list[Operand]:
     def state(row: NodeRevision) -> NodeState:
         since = began.get((row.operand, row.target, row.node)) if row.is_updating else None
         # A capture is judged at its own time.
-        now = row.upload.captured_at
+        now = row.upload.as_of
         return NodeState(row, since, bool(since and now and now - since > STUCK_AFTER))
 
     rows = NodeRevision.of(cluster).select_related("upload").order_by("operand", "node")

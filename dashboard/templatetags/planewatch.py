@@ -22,6 +22,8 @@ from patterns.wording import spoken_duration
 
 SCREENS = {
     "overview": "Overview",
+    "incidents": "Incidents",
+    "alerts": "Alerts",
     "timeline": "Timeline",
     "crashes": "Crashes",
     "rollouts": "Rollouts",
@@ -33,6 +35,7 @@ SCREENS = {
     "logs": "Logs",
     "compare": "Compare",
     "uploads": "Uploads",
+    "connect": "Connect",
 }
 
 register = template.Library()

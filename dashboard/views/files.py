@@ -4,10 +4,12 @@ import json
 from contextlib import suppress
 from uuid import UUID
 
+from django.db.models import Case, When
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from dashboard.links import line_url
+from dashboard.models import Incident
 from ingest.masking import mask
 from ingest.models import SourceFile
 from ingest.storage import open_texts
@@ -39,6 +41,9 @@ def viewer(request: HttpRequest, upload_id: UUID, number: int) -> HttpResponse:
         "rows": rows,
         "target": target,
         "error": error,
+        "incidents": Incident.of(file.upload.cluster).order_by(
+            Case(When(state="resolved", then=1), default=0), "-opened"
+        )[:3],
         "first": first,
         "last": last,
         "earlier": max(first - PAGE_LINES, 1) if first > 1 else 0,

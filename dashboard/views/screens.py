@@ -11,6 +11,7 @@ from dashboard.filters import (
     TimelineFilters,
     WebhookFilters,
 )
+from dashboard.models import Incident
 from dashboard.queries import compare, crashes, etcd, health, identities, marks, rollouts, webhooks
 from dashboard.queries.findings import open_findings, ruled_out
 from dashboard.tables import table
@@ -26,6 +27,7 @@ def overview(request: HttpRequest, cluster: Cluster, filters: Filters) -> Contex
     )
     return {
         "has_evidence": cluster.uploads.filter(included=True).exists(),
+        "incidents": Incident.of(cluster).exclude(state="resolved").order_by("-opened")[:5],
         "findings": table(request, "findings", open_findings(cluster), "position", 10),
         "ruled_out": ruled_out(cluster),
         "tiles": health.tiles(cluster, operands),

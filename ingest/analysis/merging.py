@@ -23,9 +23,13 @@ def merge(signals: Sequence[Signal], coverage: Sequence[Coverage]) -> Evidence:
         (replace(signal, origin=named(signal.origin)) for signal in signals),
         key=lambda signal: (not signal.origin.node, not signal.origin.pod, signal.time is None, signal.time_inferred),
     )
+    # Of two copies of a crash, one may be cut off inside the stack.
+    crashes = sorted(
+        (item for item in ranked if item.kind == CRASH), key=lambda item: -len(item.field_citations["frames"])
+    )
     distinct = [
         *_distinct_lines((signal for signal in ranked if signal.kind != CRASH), streams),
-        *_distinct_crashes((signal for signal in ranked if signal.kind == CRASH), streams),
+        *_distinct_crashes(crashes, streams),
     ]
     coverage = [replace(span, origin=named(span.origin)) for span in coverage]
     resolve = streams.resolver(span.origin for span in coverage)

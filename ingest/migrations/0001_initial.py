@@ -34,6 +34,14 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Discard",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.TextField()),
+                ("created", models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+        ),
+        migrations.CreateModel(
             name="Upload",
             fields=[
                 ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
@@ -57,6 +65,7 @@ class Migration(migrations.Migration):
                 ("cluster_uid", models.TextField(default="")),
                 ("question", models.TextField(default="")),
                 ("captured_at", models.DateTimeField(null=True)),
+                ("streamed_until", models.DateTimeField(null=True)),
                 ("pack", models.FileField(max_length=200, upload_to="")),
                 ("audit", models.FileField(max_length=200, upload_to="")),
                 ("log_index", models.FileField(max_length=200, upload_to="")),
@@ -275,7 +284,8 @@ class Migration(migrations.Migration):
                 (
                     "kind",
                     models.CharField(
-                        choices=[("ingest", "Ingest"), ("match", "Match"), ("index", "Index")], max_length=10
+                        choices=[("ingest", "Ingest"), ("match", "Match"), ("index", "Index"), ("stream", "Stream")],
+                        max_length=10,
                     ),
                 ),
                 (
@@ -520,6 +530,25 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Deletion",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("file", models.IntegerField()),
+                ("line", models.BigIntegerField()),
+                ("key", models.TextField()),
+                ("is_current", models.BooleanField(default=False)),
+                (
+                    "upload",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="ingest.upload"
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
             name="Crash",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -636,6 +665,30 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="CapturedAlert",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("file", models.IntegerField()),
+                ("line", models.BigIntegerField()),
+                ("key", models.TextField()),
+                ("is_current", models.BooleanField(default=False)),
+                ("name", models.TextField()),
+                ("state", models.TextField()),
+                ("labels", models.JSONField()),
+                ("summary", models.TextField()),
+                ("since", models.DateTimeField(null=True)),
+                (
+                    "upload",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="ingest.upload"
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
             name="AuditRollup",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -718,6 +771,32 @@ class Migration(migrations.Migration):
             ],
             options={
                 "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="Batch",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("digest", models.CharField(max_length=64)),
+                ("received", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
+                ("body", models.BinaryField(null=True)),
+                (
+                    "cluster",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="batches",
+                        to="ingest.cluster",
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [
+                    models.Index(
+                        condition=models.Q(("body__isnull", False)), fields=["cluster", "id"], name="waiting_batches"
+                    )
+                ],
+                "constraints": [models.UniqueConstraint(fields=("cluster", "digest"), name="one_batch_per_digest")],
             },
         ),
         migrations.CreateModel(

@@ -3,8 +3,10 @@ from ingest.models.derived import AuditRollup, Crash, Finding, Occurrence, Webho
 from ingest.models.etcd import EtcdAlarm, EtcdHealth, EtcdMember, EtcdStatus
 from ingest.models.evidence import Coverage, Problem, Signal, SourceFile
 from ingest.models.objects import (
+    CapturedAlert,
     ClusterVersion,
     Container,
+    Deletion,
     Event,
     Installer,
     Node,
@@ -15,16 +17,20 @@ from ingest.models.objects import (
     Pod,
     Webhook,
 )
-from ingest.models.uploads import Change, Cluster, Job, Original, Upload
+from ingest.models.uploads import Batch, Change, Cluster, Discard, Job, Original, Upload
 
 __all__ = [
     "AuditRollup",
+    "Batch",
+    "CapturedAlert",
     "Change",
     "Cluster",
     "ClusterVersion",
     "Container",
     "Coverage",
     "Crash",
+    "Deletion",
+    "Discard",
     "Endpoint",
     "EtcdAlarm",
     "EtcdHealth",

@@ -149,3 +149,17 @@ class Webhook(ObjectState):
     timeout = models.BigIntegerField()
     target = models.TextField()
     rules = models.TextField()
+
+
+class CapturedAlert(ObjectState):
+    name = models.TextField()
+    state = models.TextField()
+    labels = models.JSONField()
+    summary = models.TextField()
+    since = models.DateTimeField(null=True)
+
+    superseded = "never"
+
+
+class Deletion(ObjectState):
+    superseded = "never"

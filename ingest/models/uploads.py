@@ -1,6 +1,7 @@
 """Clusters, what was uploaded for them, and the work that it sets off."""
 
 import uuid
+from datetime import datetime
 
 from django.db import models
 from django.utils import timezone
@@ -24,7 +25,8 @@ class Cluster(models.Model):
 
     def unsettled_uploads(self) -> models.QuerySet["Upload"]:
         """The uploads that are still being read, or that need someone's attention."""
-        return self.uploads.exclude(state=State.DONE, question="")
+        unsettled = self.uploads.exclude(state=State.DONE, question="")
+        return unsettled.filter(models.Q(streamed_until=None) | models.Q(state=State.FAILED))
 
 
 class State(models.TextChoices):
@@ -53,6 +55,8 @@ class Upload(models.Model):
     cluster_uid = models.TextField(default="")
     question = models.TextField(default="")
     captured_at = models.DateTimeField(null=True)
+    # Set if this is a segment of streamed evidence, which grows until it is full.
+    streamed_until = models.DateTimeField(null=True)
     pack = models.FileField(max_length=200)
     audit = models.FileField(max_length=200)
     # Made after the verdict, by a job of its own.
@@ -69,6 +73,10 @@ class Upload(models.Model):
     @property
     def is_pending(self) -> bool:
         return self.state in (State.QUEUED, State.RUNNING)
+
+    @property
+    def as_of(self) -> datetime | None:
+        return self.captured_at or self.streamed_until
 
     @property
     def folder(self) -> str:
@@ -93,6 +101,7 @@ class Job(models.Model):
         INGEST = "ingest"
         MATCH = "match"
         INDEX = "index"
+        STREAM = "stream"
 
     kind = models.CharField(max_length=10, choices=Kind)
     cluster = models.ForeignKey(Cluster, models.CASCADE, related_name="jobs")
@@ -104,6 +113,28 @@ class Job(models.Model):
     due = models.DateTimeField(default=timezone.now)
     created = models.DateTimeField(default=timezone.now)
     error = models.TextField(default="")
+
+
+class Batch(models.Model):
+    """One streamed delivery. Its body is dropped once it is in a segment. Its digest stays, to spot a retry."""
+
+    cluster = models.ForeignKey(Cluster, models.CASCADE, related_name="batches", db_index=False)
+    digest = models.CharField(max_length=64)
+    received = models.DateTimeField(default=timezone.now, db_index=True)
+    body = models.BinaryField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["cluster", "digest"], name="one_batch_per_digest")]
+        indexes = [
+            models.Index(fields=["cluster", "id"], condition=models.Q(body__isnull=False), name="waiting_batches")
+        ]
+
+
+class Discard(models.Model):
+    """A stored file that was replaced. It is deleted a little later, since a page may still be reading it."""
+
+    name = models.TextField()
+    created = models.DateTimeField(default=timezone.now)
 
 
 class Change(models.Model):

@@ -28,6 +28,7 @@ class Item(NamedTuple):
     line: int
     last_line: int
     kind: str = ""
+    is_deleted: bool = False
 
 
 def yaml_items(text: str, complain: Complain, first_line: int = 1) -> Iterator[Item]:
@@ -168,7 +169,9 @@ def _item_kind(envelope: Any) -> str:
 
 def _expand(value: Any, line: int, last_line: int, kind: str = "") -> Iterator[Item]:
     if isinstance(value, dict) and isinstance(value.get("object"), dict) and "type" in value:
-        value = value["object"]
+        if value["type"] not in ("BOOKMARK", "ERROR"):
+            yield Item(value["object"], line, last_line, kind, is_deleted=value["type"] == "DELETED")
+        return
     if isinstance(value, dict) and "items" in value and isinstance(value["items"] or [], list):
         for inner in value["items"] or []:
             yield Item(inner, line, last_line, _item_kind(value))

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from ingest.facts import Container, Event
+from ingest.facts import Container, Deletion, Event
 from ingest.parsers.audit import AuditEvent, AuditFile
 from ingest.parsers.documents import Item, json_items, yaml_items
 from ingest.parsers.lines.base import LineParser
@@ -67,7 +67,7 @@ class ManifestReader:
             if "auditID" in item.value:
                 self._audit.add(msgspec.convert(item.value, AuditEvent), item.line, self._output.origin.node)
             elif _is_analysed(kind, item.value):
-                self._output.objects.append(self._read_object(kind, View(item.value), item.line))
+                self._output.objects.append(self._read_object(kind, item))
             elif _is_garbled(kind, item.kind):
                 raise ValueError("its `kind` is misspelt, or is not that of its list")
             elif kind:
@@ -79,7 +79,8 @@ class ManifestReader:
         except ValueError as error:
             self._output.complain(item.line, f"The {kind or 'object'} cannot be read: {error}.")
 
-    def _read_object(self, kind: str, view: View, line: int) -> ApiObject:
+    def _read_object(self, kind: str, item: Item) -> ApiObject:
+        view, line = View(item.value), item.line
         if not (name := view.name("metadata.name")):
             raise ValueError("it has no `metadata.name`")
         identity = view.name("metadata.uid") or f"{view.name('metadata.namespace')}/{name}"
@@ -95,7 +96,10 @@ class ManifestReader:
             elif isinstance(fact, Container):
                 pods.apply_rules(fact, self._rules.logs, parsed)
         version = view.name("metadata.resourceVersion")
-        rank = (count, int(version) if version.isdecimal() else 0)
+        rank = (count, int(version) if version.isdecimal() else 0, item.is_deleted)
+        # An event that has expired from the cluster stays in its history.
+        if item.is_deleted and kind != "Event":
+            parsed.facts = [Deletion(**parsed.place(f"{type(fact).__name__} {fact.key}")) for fact in parsed.facts]
         return ApiObject(parsed.known_as or (kind, identity), rank, parsed.facts, parsed.signals)
 
 

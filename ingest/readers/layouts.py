@@ -22,6 +22,8 @@ _LOG_LAYOUTS = [
         rf"audit_logs/(?P<component>{_AUDITED})/(?P<node>[^/]+?)-(?:audit|termination)[^/]*\.log[^/]*",
         # Cilium's sysdump. Where the container is not one of these, the pod list tells the two names apart.
         r"logs-(?P<pod>[^/]+?)(?:-(?P<component>cilium-agent|cilium-operator))?-\d{8}-\d{6}(?:-prev)?\.log",
+        # Streamed evidence, where _ is unknown.
+        r"stream/(?:_|(?P<node>[^/]+))/(?:_|(?P<namespace>[^/]+))/(?:_|(?P<pod>[^/]+))/(?:_|(?P<component>[^/]+))/[^/]+\.log",
         # A node's own /var/log/pods and /var/log/containers
         rf"(?P<namespace>[^/_]+)_(?P<pod>[^/_]+)_{_POD_UID}/(?P<component>[^/]+)/\d+\.log[^/]*",
         r"(?P<pod>[^/_]+)_(?P<namespace>[^/_]+)_(?P<component>[^/_]+)-[0-9a-f]{64}\.log",

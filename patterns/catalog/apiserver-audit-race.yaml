@@ -13,6 +13,10 @@ mechanism: >
   encoding the same event without the lock. Go notices that the map is written as it is read, and ends the process.
   Nothing can recover from that, so every request on that server fails until it has restarted.
 
+alerts:
+  - {alertname: [KubeAPIDown, KubeAPIErrorBudgetBurn]}
+  - {alertname: KubePodCrashLooping, container: kube-apiserver}
+
 signals:
   logs:
     - kind: apiserver.post_timeout
@@ -38,6 +42,10 @@ clauses:
     found: >-
       {crash.component|The API server}[[ on {crash.node}]] crashed {crash.count|once|# times} with "{crash.message}".
       The crashing goroutine was writing out an audit event.
+    collect:
+      what: The log of the API server's previous run, which ends in the crash
+      commands:
+        - kubectl -n kube-system logs kube-apiserver-{crash.node|NODE} --previous --timestamps > kube-apiserver.log
 
   - id: timeouts
     title: Webhook calls timed out on that server just before

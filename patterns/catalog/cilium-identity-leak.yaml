@@ -13,6 +13,9 @@ mechanism: >
   from the stale snapshot. The agent's lease keeps that key alive for as long as the agent runs, and the operator never
   collects an identity that has one. Under pod churn the count only grows, until no new pod can get an identity.
 
+alerts:
+  - {alertname: {matches: "(?i)cilium.*identit"}}
+
 signals:
   logs:
     - kind: cilium.ids_exhausted
@@ -29,6 +32,9 @@ clauses:
     found: >-
       The periodic sync[[ on {recreated.node}]] wrote {recreated.count|one key|# keys} back to the
       kvstore[[, for pods in {recreated.pod_namespace}]].
+    collect:
+      what: A sysdump, which holds the agents' logs, the kvstore and the endpoints
+      commands: ["cilium sysdump"]
 
   - id: released
     title: That agent had released the same key just before

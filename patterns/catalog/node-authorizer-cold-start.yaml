@@ -15,6 +15,10 @@ mechanism: >
   In a large cluster the kubelets' retries then overload the starting server, it answers 429 and fails its liveness
   probe, and the restart begins the cycle again. Heartbeats do not use the graph, so the nodes can look healthy throughout.
 
+alerts:
+  - {alertname: [KubeAPIDown, KubeAPIErrorBudgetBurn, KubeClientErrors, KubeAPITerminatedRequests]}
+  - {alertname: KubePodCrashLooping, container: kube-apiserver}
+
 signals:
   logs:
     - kind: authorizer.ready
@@ -45,6 +49,9 @@ clauses:
       {denials.distinct.kubelet} nodes were denied {denials.distinct.read} different reads of
       {denials.resource}[[ over {denials.duration}]].
     not_found: Too few nodes were denied after any one start.
+    collect:
+      what: The audit logs of every API server
+      commands: ["oc adm must-gather -- /usr/bin/gather_audit_logs"]
 
   - id: start
     title: That API server had just started

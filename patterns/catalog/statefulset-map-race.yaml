@@ -11,6 +11,9 @@ mechanism: >
   same moment, Go ends the process, and with it every controller. The stack shows only the reader; the writer has not
   been identified.
 
+alerts:
+  - {alertname: KubeControllerManagerDown}
+
 signals:
   logs:
     - kind: statefulset.sync
@@ -36,6 +39,9 @@ clauses:
     found: >-
       {crash.component|The controller manager}[[ on {crash.node}]] crashed {crash.count|once|# times}[[ over
       {crash.duration}]] with "{crash.message}", in {crash.function}.
+    collect:
+      what: The controllers' journal from every master
+      commands: ["journalctl -u atomic-openshift-master-controllers -o short-precise --since -7d > controllers.log"]
 
   - id: repeats
     title: It came back and crashed the same way again

@@ -17,6 +17,12 @@ mechanism: >
   once can leave it empty or torn. The static pod then fails at its next start, which may be hours later. cert-syncer
   would repair the file, but it reads the secret through the API server on the same node, which is the one that is down.
 
+alerts:
+  - alertname: [ClusterOperatorDegraded, ClusterOperatorDown]
+    name: [kube-apiserver, kube-controller-manager, kube-scheduler, etcd]
+  - alertname: KubePodCrashLooping
+    namespace: [openshift-kube-apiserver, openshift-kube-controller-manager, openshift-kube-scheduler, openshift-etcd]
+
 signals:
   logs:
     # Only errors that end the process. A running server logs the same causes during any harmless rotation.
@@ -70,6 +76,9 @@ clauses:
       component: {does_not_match: "operator|kubelet|hyperkube|crio"}
       cause: {is_not: [permission denied]}
     found: "{failure.component|The static pod}[[ on {failure.node}]] exited because it could not load {failure.resource|a certificate}."
+    collect:
+      what: A must-gather, taken before the installer pods are pruned
+      commands: ["oc adm must-gather"]
 
   - id: installed
     title: An installer had run on that node

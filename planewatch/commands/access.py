@@ -12,14 +12,21 @@ def token() -> None:
 
 @token.command("create")
 @click.argument("name")
-def create_token(name: str) -> None:
+@click.option("--cluster", help="Tie it to this cluster. It can then only send alerts and streamed evidence.")
+def create_token(name: str, cluster: str | None) -> None:
     """Print a new API token. It cannot be shown again."""
     if not 0 < len(name.strip()) <= 100:
         raise click.BadParameter("use 1 to 100 characters.", param_hint="NAME")
     set_up()
-    from dashboard.credentials import issue_token
+    from django.core.exceptions import ValidationError
 
-    click.echo(issue_token(name.strip()))
+    from dashboard.credentials import issue_token
+    from ingest.uploading import cluster_named
+
+    try:
+        click.echo(issue_token(name.strip(), cluster_named(cluster) if cluster else None))
+    except ValidationError as error:
+        raise click.BadParameter(error.messages[0], param_hint="--cluster") from error
 
 
 @token.command("revoke")

@@ -14,10 +14,11 @@ from ingest.analysis import offline
 from ingest.analysis.catalog import load_patterns
 from ingest.analysis.reading import Progress
 from ingest.limits import LimitExceededError, Limits
+from ingest.markup import Markdown, printable
 from ingest.readers.archives import size_on_disk
 from patterns.schema import VERDICTS, Verdict
 from planewatch import folders
-from planewatch.commands.rendering import Markdown, PlainText, printable, render
+from planewatch.commands.rendering import PlainText, render
 
 
 class UnreadableError(click.ClickException):

@@ -11,12 +11,11 @@ import click
 
 from ingest.analysis.offline import Analysis
 from ingest.analysis.report import Report
+from ingest.markup import printable
 from patterns.findings import Finding
 from patterns.releases import PRODUCT_NAMES
 from patterns.signals import Citation
 
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-_MARKUP = re.compile(r"[\\`*_\[\]<>|~&#]")
 _WHEN = {"now": "Now", "later": "Later", "avoid": "Avoid"}
 _PROBLEMS_SHOWN = 30
 
@@ -35,11 +34,6 @@ _COUNTS = {
     "identities": ("identities", "Cilium identities"),
     "orphaned_identities": ("identity-users", "Identities that no endpoint uses"),
 }
-
-
-def printable(text: str) -> str:
-    """Keep a bundle's text from sending commands to the terminal."""
-    return _CONTROL.sub(" ", text)
 
 
 class Style(Protocol):
@@ -68,24 +62,6 @@ class PlainText:
     def _wrap(self, text: str, first: str = "", rest: str = "") -> str:
         indents = {"initial_indent": first, "subsequent_indent": rest}
         return textwrap.fill(printable(text), self._width, break_on_hyphens=False, break_long_words=False, **indents)  # type: ignore[arg-type]
-
-
-class Markdown:
-    def heading(self, text: str) -> str:
-        return f"\n## {self._escape(text)}\n"
-
-    def paragraph(self, text: str) -> str:
-        return f"\n{self._escape(text)}\n"
-
-    def item(self, text: str) -> str:
-        return f"- {self._escape(text)}"
-
-    def code(self, text: str) -> str:
-        fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
-        return f"  - {fence} {printable(text)} {fence}"
-
-    def _escape(self, text: str) -> str:
-        return _MARKUP.sub(r"\\\g<0>", printable(text))
 
 
 def render(analysis: Analysis, style: Style) -> str:

@@ -24,6 +24,9 @@ SCREENS = [
     "logs",
     "compare",
     "uploads",
+    "alerts",
+    "incidents",
+    "connect",
 ]
 
 
@@ -170,7 +173,12 @@ def test_the_api_page_needs_no_network(site, page):
 def test_every_screen_is_accessible_in_both_themes_and_fits_a_phone(site, clusters, page):
     own = {"identities": "example-identity-leak", "crashes": "example-cert-race", "": "example-cert-race"}
     finding = site.api.get("/api/v1/findings", params={"cluster": "example-cert-race"}).json()["items"][0]["key"]
-    urls = [site.url, f"{site.url}/patterns/", f"{clusters['example-cert-race']}findings/{finding}/"]
+    urls = [
+        site.url,
+        f"{site.url}/patterns/",
+        f"{site.url}/incidents/1/",
+        f"{clusters['example-cert-race']}findings/{finding}/",
+    ]
     urls += [clusters[own.get(screen, "prod")] + (screen and f"{screen}/") for screen in SCREENS]
     faults = []
     for url in urls:

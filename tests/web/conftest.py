@@ -55,3 +55,24 @@ def user(client, django_user_model):
 @pytest.fixture
 def api():
     return Client(enforce_csrf_checks=True, headers={"Authorization": f"Bearer {issue_token('test')}"})
+
+
+@pytest.fixture
+def deliver(api):
+    def post(*alerts):
+        response = api.post(
+            "/api/v1/hooks/alertmanager", {"version": "4", "alerts": alerts}, content_type="application/json"
+        )
+        assert response.status_code == 200, response.text
+
+    return post
+
+
+@pytest.fixture
+def ask(api):
+    def get(route, **query):
+        response = api.get(f"/api/v1/{route}", {"cluster": "prod", **query})
+        assert response.status_code == 200, response.text
+        return response.json()
+
+    return get

@@ -20,16 +20,6 @@ from tests.builders import (
 from tests.captures import MONDAY, TUESDAY
 
 
-@pytest.fixture
-def ask(api):
-    def get(route, **query):
-        response = api.get(f"/api/v1/{route}", {"cluster": "prod", **query})
-        assert response.status_code == 200, response.text
-        return response.json()
-
-    return get
-
-
 def test_every_route_answers_for_a_cluster_with_next_to_nothing(ingest, api, ask, user):
     cluster = ingest({"e.yaml": yaml_list(event())}).cluster
     paths = api.get("/api/v1/openapi.json").json()["paths"]
@@ -37,7 +27,7 @@ def test_every_route_answers_for_a_cluster_with_next_to_nothing(ingest, api, ask
     assert len(routes) > 12
     for route in set(routes) - {"compare", "audit/requests.csv"}:
         assert ask(route)
-        assert route == "clusters" or api.get(f"/api/v1/{route}?cluster=other").status_code == 404
+        assert route in ("clusters", "alerts") or api.get(f"/api/v1/{route}?cluster=other").status_code == 404
     assert {tile["state"] for tile in ask("overview")["health"]} == {"Not collected"}
     for screen in ("crashes", "rollouts", "webhooks", "identities", "etcd", "audit", "logs", "compare"):
         assert 'class="command"' in user.get(f"/clusters/{cluster.pk}/{screen}/").text, screen

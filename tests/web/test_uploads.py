@@ -1,9 +1,12 @@
+from datetime import timedelta
+
 import pytest
 from django.conf import settings
 from django.core.files.base import ContentFile
 
 from ingest.analysis.offline import analyze
 from ingest.models import Cluster, Container, Event, Finding, Pod, Upload
+from ingest.storage import delete_discarded
 from ingest.uploading import delete_upload, read_again
 from tests.builders import (
     AUDIT_STACK,
@@ -97,6 +100,7 @@ def test_sending_or_reading_a_bundle_twice_doubles_nothing(ingest, work):
     assert (cluster.crashes.count(), cluster.findings.count(), Event.of(cluster).count()) == (1, 1, 1)
     assert sum(cluster.webhook_failures.values_list("count", flat=True)) == 3953
     assert sum(cluster.audit_rollups.values_list("count", flat=True)) == 813
+    delete_discarded(timedelta())
     assert len(list((settings.MEDIA_ROOT / first.folder).iterdir())) == 5
 
 

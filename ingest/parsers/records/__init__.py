@@ -3,7 +3,7 @@
 Each is offered a record, and returns whether it was of its shape.
 """
 
-from ingest.parsers.records import cilium, etcd
+from ingest.parsers.records import alerts, cilium, etcd
 from ingest.parsers.records.base import Record
 
 __all__ = ["Record", "read_record"]
@@ -16,6 +16,7 @@ READERS = (
     etcd.read_status,
     etcd.read_health,
     etcd.read_alarms,
+    alerts.read_alerts,
 )
 
 

@@ -1,0 +1,38 @@
+"""The known failures that an alert may be a symptom of."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from patterns.fields import labels_pass
+from patterns.schema import Collect, Pattern
+from patterns.signals import Citation, Origin, Signal
+from patterns.wording import command, sentence
+
+
+@dataclass(frozen=True)
+class Candidate:
+    pattern: str
+    title: str
+    what: list[str]
+    commands: list[str]
+
+
+def symptom_of(labels: Mapping[str, str], patterns: Sequence[Pattern]) -> list[Pattern]:
+    return [pattern for pattern in patterns if any(labels_pass(labels, tests) for tests in pattern.alerts)]
+
+
+def candidates(labels: Mapping[str, str], patterns: Sequence[Pattern]) -> list[Candidate]:
+    # The alert stands in for the symptom, so that the commands name its node.
+    stand_in = Signal(
+        kind="alert", time=None, end=None, citation=Citation("", 0, ""), origin=Origin(node=labels.get("node", ""))
+    )
+    found = []
+    for pattern in symptom_of(labels, patterns):
+        matches = {pattern.clauses[0].id: [stand_in]}
+        wanted: list[Collect] = [
+            item.collect for item in pattern.clauses if item.collect and item.role in ("required", "confirming")
+        ]
+        what = dict.fromkeys(sentence(item.what, matches) for item in wanted)
+        commands = dict.fromkeys(command(text, matches) for item in wanted for text in item.commands)
+        found.append(Candidate(pattern.id, pattern.title, list(what), list(commands)))
+    return found

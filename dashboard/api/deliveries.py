@@ -1,0 +1,69 @@
+"""The routes that senders post to. Each stores before it answers, and may be sent the same thing twice."""
+
+from collections.abc import Callable
+
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest
+from ninja import Router, Schema
+from ninja.errors import HttpError
+
+from dashboard.alerts.receiving import receive_alerts
+from dashboard.api.auth import SenderToken
+from ingest.limits import LimitExceededError
+from ingest.models import Cluster
+from ingest.streaming import formats
+from ingest.streaming.batches import receive_batch
+from ingest.uploading import cluster_named
+
+router = Router(tags=["deliveries"], auth=SenderToken())
+
+
+class Stored(Schema):
+    stored: int
+
+
+@router.post("/hooks/alertmanager", response=Stored)
+def alertmanager(request: HttpRequest, cluster: str = "") -> Stored:
+    """Alertmanager's version 4 payload, or Grafana's. The cluster is the token's, else the label's, else `cluster`."""
+    return Stored(stored=receive_alerts(request.body, _token_cluster(request), cluster))
+
+
+@router.post("/streams/audit", response=Stored)
+def audit(request: HttpRequest, cluster: str = "", node: str = "") -> Stored:
+    """An EventList from kube-apiserver's audit webhook backend."""
+    return _stream(request, cluster, lambda body: formats.audit_lines(body, node))
+
+
+@router.post("/streams/audit/{node}", response=Stored)
+def audit_of_node(request: HttpRequest, node: str, cluster: str = "") -> Stored:
+    """The same, naming the server's node in the path, since kube-apiserver drops a URL's query."""
+    return audit(request, cluster, node)
+
+
+@router.post("/streams/objects", response=Stored)
+def objects(request: HttpRequest, cluster: str = "") -> Stored:
+    """Kubernetes events and other objects as JSON: one, a List, an array, or watch events one to a line."""
+    return _stream(request, cluster, formats.object_lines)
+
+
+@router.post("/streams/logs", response=Stored)
+def logs(request: HttpRequest, cluster: str = "", node: str = "") -> Stored:
+    """Log records as Fluent Bit's and Vector's HTTP outputs send them in JSON, compressed or not."""
+    return _stream(request, cluster, lambda body: formats.log_lines(body, node))
+
+
+def _stream(request: HttpRequest, cluster: str, read: Callable[[bytes], formats.Lines]) -> Stored:
+    if not (cluster or _token_cluster(request)):
+        raise ValidationError("Name the cluster with ?cluster=NAME, or use a token that is tied to one.")
+    try:
+        lines = read(formats.unpacked(request.body, settings.LIMITS))
+    except formats.MalformedError as error:
+        raise HttpError(400, str(error)) from error
+    except LimitExceededError as error:
+        raise HttpError(413, str(error)) from error
+    return Stored(stored=receive_batch(_token_cluster(request) or cluster_named(cluster), lines))
+
+
+def _token_cluster(request: HttpRequest) -> Cluster | None:
+    return getattr(getattr(request, "auth", None), "cluster", None)

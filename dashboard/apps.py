@@ -1,0 +1,11 @@
+from django.apps import AppConfig
+
+
+class DashboardConfig(AppConfig):
+    name = "dashboard"
+
+    def ready(self) -> None:
+        from dashboard.incidents.grouping import place_findings
+        from ingest.changes import findings_saved
+
+        findings_saved.connect(place_findings)

@@ -1,0 +1,1 @@
+"""Incidents: how they form, what people do with them, and what they send out."""

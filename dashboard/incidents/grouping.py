@@ -1,0 +1,161 @@
+"""Puts each new alert and strong finding into a related incident, or into one of its own.
+
+A member is placed once. Nothing here moves it again, so whatever people merge or split stays that way.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from functools import cached_property
+from typing import Any
+
+from django.conf import settings
+
+from dashboard.alerts.candidates import symptom_of
+from dashboard.incidents.history import SYSTEM, record, settle
+from dashboard.incidents.notifications import owe
+from dashboard.models import Alert, Incident, Member
+from ingest.analysis.catalog import load_patterns
+from ingest.models import Cluster
+from patterns.schema import Pattern
+
+_CLOSE = timedelta(minutes=30)
+# An operator can take hours to report itself degraded, and evidence takes a while to collect.
+_SYMPTOM_LAG = timedelta(hours=24)
+_MEMBERS_COMPARED = 200
+
+_AREAS = {
+    "kube-apiserver": re.compile(r"KubeAPI|kube-apiserver"),
+    "etcd": re.compile(r"etcd", re.IGNORECASE),
+    "controller-manager": re.compile(r"KubeControllerManager|kube-controller-manager"),
+    "scheduler": re.compile(r"KubeScheduler|kube-scheduler"),
+    "networking": re.compile(r"cilium|\bovn|\bsdn|coredns|\bnetwork\b", re.IGNORECASE),
+}
+
+
+@dataclass(frozen=True)
+class _Traits:
+    title: str
+    is_alert: bool
+    kind: str
+    patterns: frozenset[str]
+    area: str
+    node: str
+    start: datetime | None
+    end: datetime | None
+
+    def apart_from(self, other: "_Traits") -> timedelta | None:
+        if not (self.start and self.end and other.start and other.end):
+            return None
+        return max(self.start - other.end, other.start - self.end, timedelta())
+
+
+def place_findings(cluster: Cluster, **signal_arguments: Any) -> None:
+    grouper = Grouper(cluster)
+    strong = cluster.findings.filter(withdrawn=False, verdict__in=("confirmed", "likely"), member=None)
+    for finding in strong:
+        grouper.place(Member(finding=finding, title=finding.detail.title))
+    for incident in Incident.of(cluster).filter(members__alert=None).distinct():
+        settle(incident)
+
+
+class Grouper:
+    """Use it with the cluster locked."""
+
+    def __init__(self, cluster: Cluster) -> None:
+        self._cluster = cluster
+
+    @cached_property
+    def _patterns(self) -> Sequence[Pattern]:
+        return load_patterns(settings.PATTERNS_DIR).patterns
+
+    def place_alerts(self, rows: Sequence[Alert]) -> None:
+        members = {member.alert_id: member for member in Member.objects.filter(alert__in=rows)}
+        for row in (row for row in rows if row.copy_of_id and row.pk in members):
+            # It has turned out to be a copy of an earlier start, which takes its place.
+            member = members.pop(row.pk)
+            if row.copy_of_id in members:
+                member.delete()
+            else:
+                member.alert_id = row.copy_of_id
+                member.save()
+                members[row.copy_of_id] = member
+        for row in rows:
+            if not (row.copy_of_id or row.is_routine or row.pk in members):
+                self.place(Member(alert=row, title=row.title))
+
+    def place(self, member: Member) -> None:
+        new = self._traits(member)
+        others = Member.objects.filter(incident__cluster=self._cluster).exclude(incident__state="resolved")
+        related = [
+            (*link, other.incident)
+            for other in others.exclude(alert=None, finding=None)
+            .select_related("alert", "finding", "incident")
+            .order_by("-id")[:_MEMBERS_COMPARED]
+            if (link := _link(new, self._traits(other)))
+        ]
+        if related:
+            _, member.reason, member.incident = min(related, key=lambda found: found[0])
+        else:
+            member.reason, member.incident = (
+                "It opened the incident.",
+                self._cluster.incidents.create(title=member.title),
+            )
+        member.save()
+        record(
+            member.incident,
+            SYSTEM,
+            f"{'Added' if related else 'Opened by'} {member.title}." + f" {member.reason}" * bool(related),
+        )
+        settle(member.incident, notify=bool(related))
+        if not related:
+            owe(member.incident, "opened")
+
+    def _traits(self, member: Member) -> _Traits:
+        if alert := member.alert:
+            named = " ".join(
+                alert.labels.get(name, "") for name in ("alertname", "name", "container", "namespace", "job")
+            )
+            area = next((area for area, wording in _AREAS.items() if wording.search(named)), "")
+            patterns = frozenset(pattern.id for pattern in symptom_of(alert.labels, self._patterns))
+            return _Traits(
+                alert.title,
+                True,
+                alert.name,
+                patterns,
+                area,
+                alert.node,
+                alert.starts_at,
+                alert.ends_at or alert.last_seen,
+            )
+        assert member.finding is not None
+        found = member.finding.detail
+        return _Traits(
+            found.title,
+            False,
+            found.pattern,
+            frozenset([found.pattern]),
+            found.area,
+            found.subject.get("node", ""),
+            *found.window,
+        )
+
+
+def _link(new: _Traits, old: _Traits) -> tuple[int, str] | None:
+    """Return why two things belong together, with a rank that is lower for a stronger reason."""
+    apart = new.apart_from(old)
+    if new.is_alert != old.is_alert and new.patterns & old.patterns and (apart is None or apart <= _SYMPTOM_LAG):
+        alert, finding = (new, old) if new.is_alert else (old, new)
+        return 0, f'The alert {alert.title} is a known symptom of "{finding.title}".'
+    if apart is None or apart > _CLOSE:
+        return None
+    reasons = [
+        (new.kind == old.kind, f"It is the same {'alert' if new.is_alert else 'failure'} as {old.title}"),
+        (new.patterns & old.patterns, f"It can be a symptom of the same failure as {old.title}"),
+        (new.node and new.node == old.node, f"It is on the same node, {new.node}, as {old.title}"),
+        (new.area and new.area == old.area, f"It concerns {new.area}, as does {old.title}"),
+    ]
+    return next(
+        ((rank, f"{reason}, within 30 minutes.") for rank, (holds, reason) in enumerate(reasons, 1) if holds), None
+    )

@@ -1,0 +1,43 @@
+"""Keeps an incident's history, and its verdict in step with its findings."""
+
+from dashboard.incidents.notifications import owe
+from dashboard.models import Entry, Incident
+from ingest.changes import announce
+
+SYSTEM = "Planewatch"
+
+_STRENGTH = ("", "possible", "likely", "confirmed")
+
+
+def record(incident: Incident, author: str, text: str, kind: str = "change", **place: object) -> Entry:
+    announce(incident.cluster_id, "evidence")
+    return incident.entries.create(author=author, kind=kind, text=text, **place)
+
+
+def settle(incident: Incident, *, notify: bool = True) -> None:
+    """Take the verdict and the title from the strongest finding. With none, the first member gives the title."""
+    members = list(incident.members.select_related("finding"))
+    standing = [
+        member
+        for member in members
+        if member.finding
+        and not member.finding.withdrawn
+        and member.judgement != "wrong"
+        and member.finding.verdict in _STRENGTH
+    ]
+    best = max(
+        standing, key=lambda member: _STRENGTH.index(member.finding.verdict if member.finding else ""), default=None
+    )
+    verdict = best.finding.verdict if best and best.finding else ""
+    leading = best or next((member for member in members if member.alert_id), None)
+    before, title = incident.verdict, leading.title if leading else incident.title
+    if (verdict, title) == (before, incident.title):
+        return
+    incident.verdict, incident.title = verdict, title
+    incident.save(update_fields=["verdict", "title"])
+    if verdict != before:
+        record(
+            incident, SYSTEM, f"The verdict is now {verdict}: {title}." if verdict else "No finding stands any more."
+        )
+    if notify and _STRENGTH.index(verdict) > max(_STRENGTH.index(before), _STRENGTH.index("possible")):
+        owe(incident, verdict)

@@ -1,0 +1,123 @@
+"""An incident as Markdown, or as one HTML file that needs no network."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from django.contrib.staticfiles import finders
+from django.template.loader import render_to_string
+from django.utils.safestring import mark_safe
+
+from dashboard.figures.timeline import draw
+from dashboard.filters import TimelineFilters
+from dashboard.incidents.pseudonyms import pseudonyms_for
+from dashboard.models import Incident, Member
+from dashboard.queries.marks import happenings
+from ingest.analysis.pack import CITED_CHARACTERS
+from ingest.markup import Markdown
+from ingest.masking import mask
+from patterns.findings import Finding
+
+_MARGIN = timedelta(minutes=10)
+
+
+class Part(NamedTuple):
+    kind: Literal["heading", "paragraph", "item", "code"]
+    text: str
+
+
+def write_up(incident: Incident, style: Literal["markdown", "html"], *, anonymous: bool) -> str:
+    rename = pseudonyms_for(incident) if anonymous else str
+
+    def clean(text: str) -> str:
+        return rename(mask(text))
+
+    members = list(incident.members.select_related("alert", "finding"))
+    title = clean(f"Incident {incident.pk} on {incident.cluster.name}: {incident.title}")
+    parts = [Part(kind, clean(text)) for kind, text in _parts(incident, members)]
+    if style == "html":
+        return render_to_string(
+            "export.html", {"title": title, "parts": parts, "timeline": _timeline(incident, members, clean)}
+        )
+    markdown = Markdown()
+    lines = [markdown.heading(title).replace("##", "#", 1), *(getattr(markdown, kind)(text) for kind, text in parts)]
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip() + "\n"
+
+
+def _parts(incident: Incident, members: list[Member]) -> Iterator[Part]:
+    verdict = incident.verdict or "no finding"
+    yield Part(
+        "paragraph",
+        f"Opened {_at(incident.opened)}. State: {incident.state}. "
+        f"Owner: {incident.owner or 'none'}. Verdict: {verdict}.",
+    )
+    for member in members:
+        if member.finding:
+            yield from _finding(member, member.finding.detail, member.finding.withdrawn)
+    if alerts := [(member.alert, member.reason) for member in members if member.alert]:
+        yield Part("heading", "Alerts")
+    for alert, reason in alerts:
+        ended = f"resolved {_at(alert.ends_at)}" if alert.ends_at else "stale" if alert.stale else "still firing"
+        yield Part("item", f"{alert.title}: fired {_at(alert.starts_at)}, {ended}. {alert.summary} {reason}")
+    yield Part("heading", "History, notes and pinned evidence")
+    for entry in incident.entries.all():
+        yield Part(
+            "item", f"{_at(entry.time)}, {entry.author}: {'Pinned a line.' if entry.kind == 'pin' else entry.text}"
+        )
+        if entry.kind == "pin":
+            yield _quote(entry.path, entry.line, entry.text)
+
+
+def _finding(member: Member, finding: Finding, withdrawn: bool) -> Iterator[Part]:
+    yield Part(
+        "heading", f"{'Withdrawn' if withdrawn else finding.verdict.replace('_', ' ').capitalize()}: {finding.headline}"
+    )
+    judged = f"It was marked {member.judgement}." if member.judgement else ""
+    release = finding.release.text if finding.release else ""
+    yield Part("paragraph", " ".join(filter(None, (finding.reason, judged, release))))
+    for claim in finding.account:
+        yield Part("item", f"{_at(claim.start)}: {claim.text}" if claim.start else claim.text)
+        yield from (_quote(item.file, item.line, item.text) for item in claim.evidence[:2])
+    yield from (Part("item", f"Not collected: {wanted.what}") for wanted in finding.to_collect)
+    yield from (Part("item", f"Assumed: {assumption}") for assumption in finding.assumptions)
+    yield Part("paragraph", finding.mechanism)
+    for action in finding.actions:
+        yield Part("item", f"{action.when.capitalize()}: {action.text}")
+        if action.command:
+            yield Part("code", action.command)
+
+
+def _quote(path: str, line: int | None, text: str) -> Part:
+    # A name that was cut in two could not be recognised and replaced.
+    whole = re.sub(r"[\w.@:-]*$", "…", text, count=1) if len(text) >= CITED_CHARACTERS else text
+    return Part("code", f"{path}:{line}: {whole.strip()}")
+
+
+def _at(time: datetime) -> str:
+    return f"{time.astimezone(UTC):%Y-%m-%d %H:%M:%S} UTC"
+
+
+def _timeline(incident: Incident, members: list[Member], clean: Callable[[str], str]) -> str:
+    findings = [member.finding for member in members if member.finding]
+    spans = [
+        (member.alert.starts_at, member.alert.ends_at or member.alert.last_seen) for member in members if member.alert
+    ]
+    times = [time for span in (*spans, *(row.detail.window for row in findings)) for time in span if time]
+    if not times:
+        return ""
+    margin = min(max((max(times) - min(times)) / 4, timedelta(seconds=10)), _MARGIN)
+    filters = TimelineFilters(start=min(times) - margin, end=max(times) + margin)
+    found = [
+        replace(item, mark=replace(item.mark, text=clean(item.mark.text), node=clean(item.mark.node)))
+        for item in happenings(incident.cluster, filters)
+    ]
+    if not (figure := draw(found, filters, findings)):
+        return ""
+    figure.update_traces(customdata=None)
+    page = figure.to_html(full_html=False, config={"displayModeBar": False, "showSendToCloud": False})
+    colours = dict(reversed(re.findall(r"(--[\w-]+): (#\w+);", Path(str(finders.find("css/theme.css"))).read_text())))
+    # Plotly escapes what it embeds.
+    return mark_safe(re.sub(r'"var\((--[\w-]+)\)"', lambda match: f'"{colours.get(match[1], match[0][1:-1])}"', page))

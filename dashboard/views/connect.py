@@ -1,0 +1,48 @@
+"""Ready-to-paste configuration for a cluster's live sources."""
+
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from dashboard.credentials import issue_token
+from ingest.models import Cluster
+from ingest.uploading import cluster_named
+
+
+@require_POST
+def new_cluster(request: HttpRequest) -> HttpResponse:
+    try:
+        return redirect("connect", cluster_named(request.POST.get("name", "")).pk)
+    except ValidationError as error:
+        messages.error(request, " ".join(error.messages))
+        return redirect("fleet")
+
+
+@never_cache
+def connect(request: HttpRequest, cluster_id: int) -> HttpResponse:
+    cluster = get_object_or_404(Cluster, pk=cluster_id)
+    tokens = cluster.tokens.filter(revoked=None).order_by("created")
+    token = ""
+    if (revoke := request.POST.get("revoke", "")).isdecimal():
+        tokens.filter(pk=revoke).update(revoked=timezone.now())
+    elif request.method == "POST":
+        token = issue_token(f"{cluster.name[:60]}, by {request.user.get_username()[:30]}", cluster)
+    address = urlsplit(settings.SITE_URL or request.build_absolute_uri("/").rstrip("/"))
+    context = {
+        "cluster": cluster,
+        "tokens": tokens,
+        "is_new": bool(token),
+        "token": token or "TOKEN",
+        "site": address.geturl(),
+        "address": address,
+        "port": address.port or (443 if address.scheme == "https" else 80),
+        "is_loopback": address.hostname in ("127.0.0.1", "localhost", "::1"),
+    }
+    return render(request, "connect.html", context)

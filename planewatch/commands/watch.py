@@ -1,0 +1,88 @@
+"""`planewatch watch`."""
+
+import logging
+import os
+import queue
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+import click
+import ryaml
+
+from planewatch.collector.resources import DEFAULT_NAMESPACES, followed, rbac
+
+
+@click.command()
+@click.option("--server", envvar="PLANEWATCH_SITE_URL", help="The Planewatch site's address.")
+@click.option("--token", envvar="PLANEWATCH_TOKEN", help="An API token. Prefer setting PLANEWATCH_TOKEN.")
+@click.option("--cluster", default="", help="The cluster's name, if the token is not tied to one.")
+@click.option(
+    "--kubeconfig",
+    type=click.Path(exists=True, dir_okay=False),
+    help="The default is the usual one, or the pod's account.",
+)
+@click.option("--context", help="A context of the kubeconfig.")
+@click.option(
+    "--namespace", "namespaces", multiple=True, default=DEFAULT_NAMESPACES, show_default=True, help="Follow its pods."
+)
+@click.option("--print-rbac", is_flag=True, help="Print the service account and the roles that it needs, and exit.")
+def watch(
+    server: str | None,
+    token: str | None,
+    cluster: str,
+    kubeconfig: str | None,
+    context: str | None,
+    namespaces: Sequence[str],
+    print_rbac: bool,
+) -> None:
+    """Follow a cluster's control plane, read-only, and push what changes to Planewatch. It never reads Secrets."""
+    if print_rbac:
+        click.echo(ryaml.dumps(rbac(namespaces)), nl=False)
+        return
+    if not (server and token):
+        raise click.UsageError("Give the site's address with --server, and a token in PLANEWATCH_TOKEN.")
+    from kubernetes import client, config
+
+    from planewatch.collector.following import Follower
+    from planewatch.collector.pushing import Pusher, RefusedError
+
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
+    logging.getLogger("urllib3").setLevel(logging.ERROR)
+    resources = followed(namespaces)
+    configuration = client.Configuration()
+    try:
+        if kubeconfig or context or "KUBERNETES_SERVICE_HOST" not in os.environ:
+            config.load_kube_config(kubeconfig, context, configuration)
+        else:
+            config.load_incluster_config(configuration)
+    except config.ConfigException as error:
+        raise click.ClickException(f"The cluster's credentials cannot be loaded: {error}") from error
+    configuration.connection_pool_maxsize = 2 * len(resources)
+    api = client.ApiClient(configuration)
+    objects, logs = (
+        Pusher(f"{server.rstrip('/')}/api/v1/streams/{name}", token, cluster) for name in ("objects", "logs")
+    )
+    try:
+        with suppress(KeyboardInterrupt):
+            # An empty batch, so that a wrong token or address is told at once.
+            objects.send(b"")
+            _run_until_one_fails(
+                [objects.run, logs.run, *(Follower(api, item, objects, logs).run for item in resources)]
+            )
+    except RefusedError as error:
+        raise click.ClickException(str(error)) from error
+
+
+def _run_until_one_fails(loops: Sequence[Callable[[], None]]) -> None:
+    failures: queue.Queue[Exception] = queue.Queue()
+
+    def guarded(loop: Callable[[], None]) -> None:
+        try:
+            loop()
+        except Exception as error:
+            failures.put(error)
+
+    for loop in loops:
+        threading.Thread(target=guarded, args=(loop,), daemon=True).start()
+    raise failures.get()
