@@ -16,6 +16,7 @@ from ingest.changes import broadcast
 from ingest.models import Change
 from ingest.storage import delete_discarded
 from ingest.streaming.batches import tidy_batches
+from ingest.transfers import delete_abandoned
 
 logger = logging.getLogger(__name__)
 
@@ -48,6 +49,7 @@ def _tidy() -> None:
     jobs.sweep()
     delete_discarded()
     tidy_batches()
+    delete_abandoned()
     old = Change.objects.filter(created__lt=timezone.now() - timedelta(minutes=1))
     if old.exists():
         old.delete()

@@ -1,14 +1,10 @@
-import re
 from typing import Any
 
 from django import forms
 from django.core.files import File
 from django.core.files.base import ContentFile
-from django.utils import timezone
 
-from ingest.uploading import clean_cluster_name
-
-_EXTENSIONS = re.compile(r"(?:\.(?:tar|gz|tgz|xz|zip|bz2|zst|log|txt|json|ya?ml))+$", re.IGNORECASE)
+from ingest.uploading import PASTED, clean_cluster_name, default_cluster_name
 
 
 class _SeveralFilesInput(forms.FileInput):
@@ -27,10 +23,9 @@ class UploadForm(forms.Form):
     def clean(self) -> dict[str, Any]:
         data = self.cleaned_data
         files: list[File[Any]] = list(data.get("file") or [])
-        name = _EXTENSIONS.sub("", files[0].name or "")[:200] if files else ""
         if data.get("pasted", "").strip():
-            files.append(ContentFile(data["pasted"].encode(), name="pasted.log"))
+            files.append(ContentFile(data["pasted"].encode(), name=PASTED))
         if not files:
             raise forms.ValidationError("Choose at least one file, or paste a log.")
-        name = data.get("cluster") or name or f"Pasted {timezone.now():%Y-%m-%d %H:%M:%S}"
+        name = data.get("cluster") or default_cluster_name(files[0].name or "")
         return {"cluster": clean_cluster_name(name), "files": files}

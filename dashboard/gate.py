@@ -43,6 +43,8 @@ class Gate:
         is_post = scope["method"] == "POST"
         if is_post and scope["path"] in (reverse("upload"), reverse("api:create_upload")):
             await self._admit(scope, receive, send, "max_upload_bytes")
+        elif scope["method"] == "PUT" and scope["path"].startswith(reverse("api:begin_transfer")):
+            await self._admit(scope, receive, send, "max_delivery_bytes")
         elif not (is_post and scope["path"].startswith(_DELIVERY_PATHS)):
             await self._pass(scope, receive, send, _ORDINARY_BODY_BYTES, f"{_ORDINARY_BODY_BYTES:,}")
         elif self._deliveries >= settings.MAX_DELIVERIES_AT_ONCE:

@@ -42,6 +42,7 @@ upload_pages = [
     path("again/", uploads.again, name="read-again"),
     path("release/", uploads.release, name="release-upload"),
     path("delete/", uploads.delete, name="delete-upload"),
+    path("originals/<int:original_id>/", uploads.original, name="original"),
     path("files/<int:number>/", files.viewer, name="file"),
     path("files/<int:number>/context/<int:line>/", files.context, name="context"),
     path("files/<int:number>/event/<int:line>/", files.raw_event, name="raw-event"),

@@ -33,4 +33,4 @@ def _log_files(upload: Upload, texts: Texts, lease: Lease) -> Iterator[LogFile]:
     for file in upload.files.filter(number__in=upload.coverage.filter(source__startswith="log:").values("file")):
         lease.report(0, "Indexing")
         origin = Origin(file.component, file.node, file.namespace, file.pod)
-        yield LogFile(file_id(str(upload.pk), file.number), origin, file.start, texts.of(file).blocks())
+        yield LogFile(file_id(str(upload.pk), file.number), origin, file.start, texts.of(file).blocks(), file.withheld)

@@ -22,6 +22,7 @@ class Limits:
     max_nesting: int = 6
     max_line_bytes: int = 64 * MIB
     max_document_bytes: int = 512 * MIB
+    max_document_values: int = 20_000_000
     max_delivery_bytes: int = 32 * MIB
     min_free_disk_bytes: int = 256 * MIB
 

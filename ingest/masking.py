@@ -13,6 +13,8 @@ _SECRET_NAME = (
     r"|(?:secret|private|account|access)[_-]?key|key-data|dockerconfigjson|dockercfg)"
 )
 _QUOTE = r"""\\{0,3}["']"""
+# CSV doubles its quotes.
+_IN_CSV = rf'''(?i:{_SECRET_NAME}|"auth)"": ?""'''
 
 # In each of these, the group `secret` is what gets replaced.
 _CREDENTIALS = [
@@ -34,6 +36,7 @@ _CREDENTIALS = [
         rf"Name:\w{{0,100}}(?i:{_SECRET_NAME}|secret),Value:(?P<secret>[^,]+)",
         r"(?<![\w.-])[a-z0-9]{6}\.(?P<secret>(?=[a-z]*\d)(?=\d*[a-z])[a-z0-9]{16})(?![\w.-])(?<![0-9a-f]{16})",
         rf"""(?i:{_SECRET_NAME}|(?<=["'])auth)(?:{_QUOTE})? ?[:=] ?{_QUOTE}(?P<secret>(?:[^"'\\\n]|\\[^"'\\\n])+)""",
+        rf'{_IN_CSV}(?P<secret>[^"\n]+)',
         rf"""(?i:{_SECRET_NAME})=(?P<secret>[^\s"'\\&,;]+)""",
         rf"""(?i:{_SECRET_NAME}): +(?P<secret>[^\s"'|>{{\[]\S*)$""",
         rf"""(?i:{_SECRET_NAME}):? +(?P<secret>(?=[A-Za-z.]*\d)[\w.+/=]{{20,}})""",
@@ -45,19 +48,24 @@ _CREDENTIALS = [
 _SUSPECT = compile_expression(
     r"eyJ|sha256~|gh[pousr]_|github_pat_|xox[abprs]-|k8s-aws-v1|hooks\.slack|://[^\s@\"]+@|@(?:tcp|unix)\("
     r"|[?&](?i:secret|code|key|auth|sig|[\w-]*signature)=|\b[a-z0-9]{6}\.[a-z0-9]{16}\b"
+    rf"|{_IN_CSV}|/secrets.*\"(?:request|response)\"|\"(?:request|response)\".*/secrets"
     rf"|--[\w-]*{_SECRET_NAME} |(?i:{_SECRET_NAME}|secret),Value:"
     rf"""|(?i:authorization\W+(?:bearer|basic)|bearer +\S{{12}}|(?:{_SECRET_NAME}|["']auth)(?:{_QUOTE})? ?[:=])"""
     rf"""|(?i:{_SECRET_NAME}) +[\w.+/=]{{20}}|(?i:{_SECRET_NAME}|secret)"?,?\s+"?value"""
-    r"""|resource\\*": ?\\*"secrets|%22|%3[AD]|PRIVATE(?:%20|\+)KEY|[A-Z][A-Za-z0-9+/]{48}"""
+    r"""|resource\\*"+: ?\\*"+secrets|%22|%3[AD]|PRIVATE(?:%20|\+)KEY|[A-Z][A-Za-z0-9+/]{48}"""
 )
 _PRIVATE_KEY = re.compile(
     r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----"
     r"(?:.{0,20000}?-----END [A-Z ]{1,50}-----|[^\n]*(?:\n[^\n]*[\w+/=]{40}[^\n]*)*)",
     re.DOTALL,
 )
-_SECRET_BODY = re.compile(r'(?:request|response)Object\\*": ?(?P<secret>[{\[].*?)(?=, ?\\*"requestReceivedTimestamp|$)')
-_SECRET_PATCH = re.compile(r'patch\.webhook\.admission\.k8s\.io/\w+\\*": ?(?P<secret>.*)')
-_ABOUT_A_SECRET = re.compile(r'resource\\*": ?\\*"secrets\\*"')
+_SECRET_BODY = re.compile(
+    r'(?:request|response)Object\\*"+: ?(?P<secret>[{\[].*?)(?=, ?\\*"+requestReceivedTimestamp|$)'
+)
+_SECRET_PATCH = re.compile(r'patch\.webhook\.admission\.k8s\.io/\w+\\*"+: ?(?P<secret>.*)')
+_ABOUT_A_SECRET = re.compile(r'resource\\*"+: ?\\*"+secrets\\*"')
+_GKE_SECRET = re.compile(r'"resourceName": ?"[^"]*/secrets')
+_GKE_BODY = re.compile(r'"(?:request|response)": ?(?P<secret>\{.*)')
 _URL_ENCODED = re.compile(r"[\w.~%+-]{40,}")
 _URL_ENCODED_SECRET = re.compile(r"PRIVATE(?:%20|\+)KEY|%22auths?%22|(?i:token|password)(?:%22)?%3[AD]")
 _BASE64 = re.compile(r"[A-Za-z0-9+/]{64,}={0,2}")
@@ -84,6 +92,8 @@ def mask(text: str) -> str:
 def _mask_lines(text: str) -> str:
     if _ABOUT_A_SECRET.search(text):
         text = _SECRET_PATCH.sub(_mask_group, _SECRET_BODY.sub(_mask_group, text))
+    if _GKE_SECRET.search(text):
+        text = _GKE_BODY.sub(_mask_group, text)
     if "%" in text:
         text = _URL_ENCODED.sub(lambda match: MASKED if _URL_ENCODED_SECRET.search(match[0]) else match[0], text)
     for credential in _CREDENTIALS:

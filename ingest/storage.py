@@ -26,14 +26,17 @@ class _Movable(File):  # type: ignore[type-arg]
 def save_durably(name: str, content: "File[Any]") -> str:
     """Save a file so that it survives a power cut, and return the name it got."""
     saved = default_storage.save(name, content)
-    path = local_path(saved)
+    sync(local_path(saved))
+    return saved
+
+
+def sync(path: Path) -> None:
     for target in (path, path.parent, path.parent.parent):
         descriptor = os.open(target, os.O_RDONLY)
         try:
             os.fsync(descriptor)
         finally:
             os.close(descriptor)
-    return saved
 
 
 def publish(name: str, path: Path) -> str:

@@ -1,5 +1,6 @@
 """Receiving uploads, and what people can do with them afterwards."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -7,6 +8,7 @@ from django.core.exceptions import ValidationError
 from django.core.files import File
 from django.db import transaction
 from django.db.models import F
+from django.utils import timezone
 
 from ingest import jobs
 from ingest.analysis.report import Report, build_report
@@ -16,7 +18,10 @@ from ingest.models.uploads import State
 from ingest.parsers.output import Problem
 from ingest.storage import delete_folder, save_durably
 
+PASTED = "pasted.log"
+
 _NAME_CHARACTERS = 200
+_EXTENSIONS = re.compile(r"(?:\.(?:tar|gz|tgz|xz|zip|bz2|zst|log|txt|json|ya?ml))+$", re.IGNORECASE)
 
 
 def clean_cluster_name(name: str) -> str:
@@ -24,6 +29,11 @@ def clean_cluster_name(name: str) -> str:
     if not (0 < len(name) <= _NAME_CHARACTERS and name.isprintable()):
         raise ValidationError(f"A cluster's name is 1 to {_NAME_CHARACTERS} printable characters.")
     return name
+
+
+def default_cluster_name(first_file: str) -> str:
+    name = "" if first_file == PASTED else _EXTENSIONS.sub("", first_file)[:_NAME_CHARACTERS]
+    return name or f"Pasted {timezone.now():%Y-%m-%d %H:%M:%S}"
 
 
 def cluster_named(name: str) -> Cluster:
@@ -35,21 +45,26 @@ def receive(cluster_name: str, files: Sequence["File[Any]"], sender: str) -> Upl
     """Store the files and queue them. Once this returns, they will be read whatever stops in between."""
     cluster_name = clean_cluster_name(cluster_name)
     names = [file.name or "unnamed" for file in files]
-    more = f" and {len(names) - 1} more" if len(names) > 1 else ""
-    upload = Upload(name=names[0] + more, size=sum(file.size for file in files), sender=sender)
+    upload = Upload(size=sum(file.size for file in files), sender=sender)
     try:
         stored = [save_durably(f"{upload.folder}/original-{index}", file) for index, file in enumerate(files)]
-        with transaction.atomic():
-            upload.cluster = cluster_named(cluster_name)
-            upload.save(force_insert=True)
-            pairs = zip(names, stored, strict=True)
-            Original.objects.bulk_create(Original(upload=upload, name=name, file=file) for name, file in pairs)
-            jobs.enqueue(Job.Kind.INGEST, upload.cluster, upload)
-            announce(upload.cluster_id, "evidence")
+        queue(upload, cluster_name, names, stored)
     except OSError:
         delete_folder(upload.folder)
         raise
     return upload
+
+
+@transaction.atomic
+def queue(upload: Upload, cluster_name: str, names: Sequence[str], stored: Sequence[str]) -> None:
+    """Save a new upload, whose files are already on disk, together with its job."""
+    upload.name = names[0] + (f" and {len(names) - 1} more" if len(names) > 1 else "")
+    upload.cluster = cluster_named(cluster_name)
+    upload.save(force_insert=True)
+    pairs = zip(names, stored, strict=True)
+    Original.objects.bulk_create(Original(upload=upload, name=name, file=file) for name, file in pairs)
+    jobs.enqueue(Job.Kind.INGEST, upload.cluster, upload)
+    announce(upload.cluster_id, "evidence")
 
 
 @transaction.atomic

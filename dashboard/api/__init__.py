@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from ninja import NinjaAPI, Swagger
 from ninja.errors import AuthenticationError
 
-from dashboard.api import clusters, deliveries, incidents, screens, search, uploads
+from dashboard.api import clusters, deliveries, incidents, screens, search, transfers, uploads
 from dashboard.api.auth import AUTHENTICATORS, credentials_required
 from dashboard.gate import DATABASE_DOWN, NO_CREDENTIALS
 
@@ -20,7 +20,7 @@ api = NinjaAPI(
     docs=Swagger(settings={"validatorUrl": None}),
     docs_decorator=credentials_required,
 )
-for module in (uploads, clusters, screens, search, deliveries, incidents):
+for module in (uploads, transfers, clusters, screens, search, deliveries, incidents):
     api.add_router("", module.router)
 
 

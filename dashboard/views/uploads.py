@@ -3,9 +3,9 @@
 from uuid import UUID
 
 from django.contrib import messages
-from django.core.exceptions import ValidationError
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.db.models import Count
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import FileResponse, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST
 from dashboard.forms import UploadForm
 from dashboard.tables import table
 from ingest.demo import load_examples
-from ingest.models import Cluster, Upload
+from ingest.models import Cluster, Original, Upload
 from ingest.uploading import delete_upload, read_again, receive, release_held
 
 
@@ -73,6 +73,16 @@ def receipt(request: HttpRequest, upload_id: UUID) -> HttpResponse:
         "findings": upload.findings.filter(withdrawn=False).exclude(verdict="ruled_out"),
     }
     return render(request, "receipt.html", context)
+
+
+def original(request: HttpRequest, upload_id: UUID, original_id: int) -> FileResponse:
+    if not request.user.is_superuser:
+        raise PermissionDenied("Only an administrator can download an original, since it is not masked.")
+    found = get_object_or_404(Original, upload=upload_id, pk=original_id)
+    name = "".join(filter(str.isprintable, found.name))
+    return FileResponse(
+        found.file.open("rb"), as_attachment=True, filename=name, content_type="application/octet-stream"
+    )
 
 
 @require_POST

@@ -3,7 +3,7 @@
 The text is masked before it is indexed, or a search could guess at a credential one letter at a time.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -24,6 +24,7 @@ class LogFile(NamedTuple):
     origin: Origin
     start: datetime | None
     blocks: Iterable[Block]
+    withheld: Sequence[Sequence[int]] = ()
 
 
 def write_log_table(files: Iterable[LogFile], path: Path) -> None:
@@ -46,13 +47,14 @@ def _batches(files: Iterable[LogFile]) -> Iterator[list[tuple[object, ...]]]:
         origin = file.origin
         time = file.start.timestamp() if file.start else None
         earlier: list[str] = []
+        withheld = {number for low, high in file.withheld for number in range(low, high + 1)}
         for lines in _unframed(file):
             bodies = [line.body for line in lines]
             masked = mask("\n".join([*earlier, *bodies])).split("\n")[len(earlier) :]
             earlier = [body[-2000:] for body in (earlier + bodies)[-KEY_LINES:]]
             for line, text in zip(lines, masked, strict=False):
                 time = line.time.timestamp() if line.time else time
-                if text:
+                if text and line.number not in withheld:
                     who = (
                         line.unit or origin.component,
                         line.host or origin.node,

@@ -13,6 +13,7 @@ from ingest.analysis.pack import PackWriter
 from ingest.analysis.years import align_years
 from ingest.facts import ClusterVersion, Container, Pod
 from ingest.limits import LimitExceededError, Limits
+from ingest.parsers.event_summaries import without_repeated_summaries
 from ingest.parsers.files import FileParser
 from ingest.parsers.output import ApiObject, FileOutput, Problem
 from ingest.readers.archives import Entry, Member, Unopened, Walker
@@ -83,7 +84,7 @@ class CaptureReader:
         self._pack_file.close()
         capture.audit = self._audit.finish()
         capture.captured_at = max(self._capture_times, default=None)
-        for copy in self._objects.values():
+        for copy in without_repeated_summaries(list(self._objects.values())):
             capture.facts += copy.facts
             capture.signals += copy.signals
         capture.signals, capture.coverage = align_years(capture.signals, capture.coverage, capture.captured_at)

@@ -17,7 +17,7 @@ from ingest.models.objects import (
     Pod,
     Webhook,
 )
-from ingest.models.uploads import Batch, Change, Cluster, Discard, Job, Original, Upload
+from ingest.models.uploads import Batch, Change, Cluster, Discard, Job, Original, Transfer, Upload
 
 __all__ = [
     "AuditRollup",
@@ -54,6 +54,7 @@ __all__ = [
     "Problem",
     "Signal",
     "SourceFile",
+    "Transfer",
     "Upload",
     "Webhook",
     "WebhookFailure",

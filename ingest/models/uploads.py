@@ -94,6 +94,21 @@ class Original(models.Model):
         ordering = ["id"]
 
 
+class Transfer(models.Model):
+    """Files that are still arriving in chunks. Once whole, they become the upload of the same ID."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    cluster_name = models.TextField()
+    sender = models.TextField()
+    names = models.JSONField()
+    sizes = models.JSONField()
+    touched = models.DateTimeField(default=timezone.now)
+
+    @property
+    def folder(self) -> str:
+        return f"uploads/{self.id}"
+
+
 class Job(models.Model):
     """The truth about one piece of background work. A Celery message only says that a row is worth looking at."""
 

@@ -8,11 +8,12 @@ import msgspec
 from msgspec import Struct, field
 
 from ingest.parsers.clock import go_milliseconds
+from ingest.parsers.documents import storable_json
 from ingest.parsers.output import FileOutput
 from ingest.readers.text import Block
 from patterns.signals import Coverage, Origin
 
-AUDIT_LITERALS = ('"auditID"',)
+AUDIT_LITERALS = ('"auditID"', '"protoPayload"')
 AUDIT = "audit"
 
 _STAGES = {"RequestReceived": 0, "ResponseStarted": 1, "ResponseComplete": 2, "Panic": 3}
@@ -84,7 +85,8 @@ class AuditFile:
     def read_block(self, block: Block) -> Iterator[tuple[int, str]]:
         """Read the plain events, and yield the other lines."""
         node = self._output.origin.node
-        for number, raw in enumerate(block.data.split(b"\n"), block.first_line):
+        data = storable_json(block.data.decode(errors="replace")).encode() if b"\\u0000" in block.data else block.data
+        for number, raw in enumerate(data.split(b"\n"), block.first_line):
             try:
                 self.add(_DECODER.decode(raw), number, node)
             except (ValueError, RecursionError):
@@ -93,9 +95,12 @@ class AuditFile:
 
     def read_line(self, number: int, text: str, node: str) -> None:
         try:
-            self.add(_DECODER.decode(text.strip().removesuffix(",")), number, node or self._output.origin.node)
+            event = _DECODER.decode(storable_json(text.strip().removesuffix(",")))
+            self.add(event, number, node or self._output.origin.node)
         except (ValueError, RecursionError) as error:
-            self._output.complain(number, f"The audit event cannot be read: {error}.")
+            cut = text.rstrip().endswith("[Truncated...]")
+            cause = "CloudWatch cut it off at its limit on size" if cut else error
+            self._output.complain(number, f"The audit event cannot be read: {cause}.")
 
     def note_foreign(self, number: int) -> None:
         self._foreign_lines.append(number)

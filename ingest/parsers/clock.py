@@ -38,6 +38,10 @@ def epoch_time(value: object) -> datetime | None:
     return datetime.fromtimestamp(seconds, UTC)
 
 
+def any_time(value: object) -> datetime | None:
+    return parse_time(value) if isinstance(value, str) and not value.isdecimal() else epoch_time(value)
+
+
 def go_milliseconds(duration: str) -> float:
     """Read a Go duration, such as 1m36.5s."""
     return sum(float(number) * _MILLISECONDS[unit] for number, unit in _GO_DURATION.findall(duration))

@@ -15,7 +15,10 @@ _CONTENT = re.compile(r"^ *[^\s#]", re.MULTILINE)
 _YAML_PLACE = re.compile(r" at line (\d+) column \d+")
 _FILLER = re.compile(r"[\s,]*")
 _COLON = re.compile(r"\s*:\s*")
-_LIST_KEYS = ("items", "Items")
+# Those of Kubernetes, then of CloudWatch and Azure.
+_LIST_KEYS = ("items", "Items", "events", "logEvents", "results", "records")
+_ESCAPES = re.compile(r"\\\\|\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|(?P<bad>\\u0000|\\u[dD][89a-fA-F]\w\w)")
+_ITEMS_HELD = 2000
 _JSON = json.JSONDecoder(strict=False)
 
 Complain = Callable[[int, str], None]
@@ -33,7 +36,8 @@ class Item(NamedTuple):
 
 def yaml_items(text: str, complain: Complain, first_line: int = 1) -> Iterator[Item]:
     line = first_line
-    for document in _DOCUMENT_BREAK.split(text):
+    # troubleshoot.sh redacts with a word that YAML would take for an alias.
+    for document in _DOCUMENT_BREAK.split(text.replace("***HIDDEN***", "HIDDEN")):
         if content := _CONTENT.search(document):
             if opening := _ITEMS.search(document) or _BARE_LIST.match(document):
                 yield from _yaml_list(document, opening, line, complain)
@@ -84,13 +88,26 @@ def _report(error: Exception, first_line: int, complain: Complain) -> None:
     complain(first_line + (int(place[1]) - 1 if place else 0), f"Not valid YAML: {_YAML_PLACE.sub('', str(error))}.")
 
 
+def storable_json(text: str) -> str:
+    """JSON can spell NUL, which PostgreSQL cannot hold, and half a surrogate pair, which UTF-8 cannot."""
+    if "\\u0000" in text or "\\ud" in text or "\\uD" in text:
+        return _ESCAPES.sub(lambda escape: r"\ufffd" if escape["bad"] else escape[0], text)
+    return text
+
+
 def json_items(text: str, complain: Complain, first_line: int = 1) -> Iterator[Item]:
     """Read one value or several in a row, as a watch prints them."""
+    text = storable_json(text)
     cursor = _JsonCursor(text, first_line)
     while cursor.skip_filler():
         found: list[Item] = []
         try:
-            cursor.read_top_level(found)
+            for item in cursor.read_top_level():
+                found.append(item)
+                # A list's `kind` may follow its items. They wait for it, but not so many that memory runs out.
+                if len(found) >= _ITEMS_HELD:
+                    yield from _expand_all(found, cursor.kind)
+                    found = []
         except json.JSONDecodeError as error:
             cause = "the file is cut off" if error.pos >= len(text.rstrip()) else error.msg.removesuffix(" at").lower()
             complain(first_line + min(error.lineno, text.count("\n")) - 1, f"Not valid JSON: {cause}.")
@@ -98,8 +115,12 @@ def json_items(text: str, complain: Complain, first_line: int = 1) -> Iterator[I
         except (RecursionError, ValueError) as error:
             complain(cursor.line(), f"Not valid JSON: {error}.")
             cursor.recover(len(text))
-        for item in found:
-            yield from _expand(item.value, item.line, item.last_line, cursor.kind)
+        yield from _expand_all(found, cursor.kind)
+
+
+def _expand_all(items: list[Item], kind: str) -> Iterator[Item]:
+    for item in items:
+        yield from _expand(item.value, item.line, item.last_line, kind)
 
 
 class _JsonCursor:
@@ -123,16 +144,16 @@ class _JsonCursor:
         following = self._text.find("\n{", max(position - 1, self._position))
         self._position = following + 1 if following >= 0 else len(self._text)
 
-    def read_top_level(self, found: list[Item]) -> None:
+    def read_top_level(self) -> Iterator[Item]:
         self.kind = ""
         if self.skip_filler() == "[":
-            self._read_array(found)
+            yield from self._read_array()
         elif self.skip_filler() == "{":
-            self._read_object(found)
+            yield from self._read_object()
         else:
             raise json.JSONDecodeError("Expecting an object", self._text, self._position)
 
-    def _read_object(self, found: list[Item]) -> None:
+    def _read_object(self) -> Iterator[Item]:
         line, fields, is_list = self.line(), {}, False
         self._position += 1
         while self.skip_filler() != "}":
@@ -142,19 +163,19 @@ class _JsonCursor:
             self._position = colon.end()
             if key in _LIST_KEYS and self.skip_filler() == "[":
                 is_list = True
-                self._read_array(found)
+                yield from self._read_array()
             else:
                 fields[key] = self._value()
                 self.kind = _item_kind(fields)
         self._position += 1
         if not is_list:
-            found.append(Item(fields, line, self.line()))
+            yield Item(fields, line, self.line())
 
-    def _read_array(self, found: list[Item]) -> None:
+    def _read_array(self) -> Iterator[Item]:
         self._position += 1
         while self.skip_filler() != "]":
             line = self.line()
-            found.append(Item(self._value(), line, self.line()))
+            yield Item(self._value(), line, self.line())
         self._position += 1
 
     def _value(self) -> Any:

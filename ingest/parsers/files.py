@@ -6,9 +6,10 @@ from datetime import datetime
 from itertools import chain
 
 from ingest.limits import Limits
-from ingest.parsers import crashes, lines, objects
+from ingest.parsers import crashes, exports, lines, objects, sections
 from ingest.parsers.audit import AuditFile
 from ingest.parsers.clock import parse_time
+from ingest.parsers.event_summaries import TABLE_HEADING
 from ingest.parsers.lines.rules import from_rule
 from ingest.parsers.logs import LogReader, Scanner
 from ingest.parsers.manifests import ManifestReader, Rules
@@ -24,13 +25,14 @@ UNRECOGNISED = "It holds no log lines, audit events or Kubernetes objects."
 
 # What people leave above saved output: blank lines, comments, a shell prompt, a code fence, kubectl's warnings.
 _PREAMBLE = re.compile(
-    rb"(?:[ \t]*\n|(?:#|//).*\n|```.*\n|Warning: .*\n|[^\n{]{0,120}[$#>%] +(?:oc|kubectl|k|cat|sudo|cilium\S*) .*\n)*"
+    rb"(?:[ \t]*\n|(?:#|//).*\n|```.*\n|Warning: .*\n|[^\n{]{0,120}[$#>%] +"
+    rb"(?:oc|kubectl|k|cat|sudo|aws|gcloud|cilium\S*) .*\n)*"
 )
 _YAML_START = re.compile(rb"(?:---.*\n|[ \t]*(?:#.*)?\n)*+(?:- )?[A-Za-z_][\w.-]*:(?: .*)?\n")
-_YAML_OBJECT = re.compile(rb"^(?:- |  )?(?:apiVersion|kind|items|metadata):", re.MULTILINE)
+_YAML_OBJECT = re.compile(rb"^(?:- |  )?(?:apiVersion|kind|items|metadata|insertId):", re.MULTILINE)
 _JSON_START = re.compile(rb"\s*(?:\{\s*[\"}]|\[\s*[{\]])")
-_JSON_LOG_KEYS = re.compile(rb'"(?:auditID|log|msg|MESSAGE)": ?"')
-_JSON_LIST = re.compile(rb'\s*(?:\[|\{[^{]*(?:\{[^{}]*\}[^{]*)?"items": ?\[)')
+_JSON_LOG_KEYS = re.compile(rb'"(?:auditID|log|msg|MESSAGE)\\?": ?\\?"')
+_JSON_LIST = re.compile(rb'\s*(?:\[|\{[^{]*(?:\{[^{}]*\}[^{]*)?"(?:items|events|logEvents|results|records)": ?\[)')
 _CAPTURE_TIME = re.compile(rb"^(\d{4}-\d\d-\d\d \d\d:\d\d:\d\d(?:\.\d+)?) ([+-]\d{4}) ", re.MULTILINE)
 
 
@@ -54,7 +56,6 @@ class FileParser:
         opening = _opening(blocks)
         head = b"".join(block.data for block in opening)
         blocks = chain(opening, blocks)
-        audit = AuditFile(output, self._write_audit_row)
         start = _PREAMBLE.match(head).end()  # type: ignore[union-attr]
         if not head.strip():
             output.skip_reason = EMPTY
@@ -62,26 +63,44 @@ class FileParser:
             output.format, output.captured = "capture time", times
         elif not is_log and (table := next((table for table in TABLES if table.fits(head[start:])), None)):
             table.read(_numbered_lines(blocks), output)
-        elif not is_log and (syntax := _document_syntax(output.path, head, start)):
-            if (text := self._whole_text(blocks, start, output)) is not None:
-                reader = ManifestReader(output, audit, self._rules)
-                reader.read(text, head.count(b"\n", 0, start) + 1, is_json=syntax == "json")
         else:
-            LogReader(output, self._scanner, audit, is_log=is_log, now=self._now).read(blocks)
+            syntax = "" if is_log else _document_syntax(output.path, head, start)
+            has_sections = syntax or sections.START.encode() in head
+            file_origin = output.origin
+            for origin, part in sections.sections(blocks) if has_sections else [(None, blocks)]:
+                output.origin = origin or file_origin
+                if syntax and not origin:
+                    self._read_document(part, syntax, output)
+                else:
+                    self._log_reader(output, is_log=is_log or bool(origin)).read(part)
         if not output.format and not output.skip_reason:
             output.skip_reason = UNRECOGNISED
             if output.path.removesuffix(".gz").endswith(".log"):
                 output.complain(None, f"{UNRECOGNISED} Its format is not one that Planewatch knows.")
 
-    def _whole_text(self, blocks: Iterator[Block], start: int, output: FileOutput) -> str | None:
-        data = bytearray()
+    def _log_reader(self, output: FileOutput, *, is_log: bool) -> LogReader:
+        return LogReader(output, self._scanner, AuditFile(output, self._write_audit_row), is_log=is_log, now=self._now)
+
+    def _read_document(self, blocks: Iterator[Block], syntax: str, output: FileOutput) -> None:
+        data, first_line = bytearray(), 0
         for block in blocks:
             data += block.data
+            first_line = first_line or block.first_line
             if len(data) > self._limits.max_document_bytes:
                 output.complain(None, f"The document is larger than {self._limits.describe('max_document_bytes')}.")
-                return None
+                return
+        # A parsed value takes far more memory than its text.
+        if sum(map(data.count, (b",", b"{", b"[", b"- "))) > self._limits.max_document_values:
+            output.complain(None, f"The document has more values than {self._limits.describe('max_document_values')}.")
+            return
+        start = _PREAMBLE.match(data).end()  # type: ignore[union-attr]
+        first_line += data.count(b"\n", 0, start)
         del data[:start]
-        return data.decode(errors="replace").rstrip().removesuffix("```").rstrip() + "\n"
+        text = data.decode(errors="replace").rstrip().removesuffix("```").rstrip() + "\n"
+        reader = ManifestReader(output, AuditFile(output, self._write_audit_row), self._rules)
+        reader.read(text, first_line, syntax)
+        if reader.shipped:
+            self._log_reader(output, is_log=False).read_shipped(exports.oldest_first(reader.shipped))
 
 
 def _numbered_lines(blocks: Iterator[Block]) -> Iterator[tuple[int, str]]:
@@ -100,7 +119,11 @@ def _opening(blocks: Iterator[Block]) -> list[Block]:
 
 
 def _document_syntax(path: str, head: bytes, start: int) -> str:
-    """Return "json" or "yaml" for a document, and "" for a file of lines."""
+    """Return "" for a file of lines."""
+    if exports.CSV_HEADING.match(head, start):
+        return "csv"
+    if TABLE_HEADING.match(head, start):
+        return "event table"
     if _JSON_START.match(head, start):
         first_line = head[start : head.index(b"\n", start)]
         is_record = _JSON_LOG_KEYS.search(first_line, 0, 100_000) and not _JSON_LIST.match(first_line[:1000])

@@ -7,7 +7,10 @@ from typing import Any
 
 import msgspec
 
-from ingest.parsers.clock import MONTHS, Clock, epoch_time, parse_time
+from ingest.parsers import exports, sections
+from ingest.parsers.clock import MONTHS, Clock, any_time, parse_time
+from ingest.parsers.documents import storable_json
+from patterns.signals import Origin
 
 _ISO = r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?"
 _MONTH = "|".join(MONTHS)
@@ -24,6 +27,12 @@ _JOURNAL = re.compile(
     rf" *(?P<month>{_MONTH}) +(?P<day>\d\d?) (?P<time>\d\d:\d\d:\d\d(?:\.\d+)?) "
     r"(?P<host>\S+) (?P<unit>[^\s\[:]+)(?:\[(?P<pid>\d+)\])?: ?"
 )
+_AWS_TAIL = re.compile(f"{exports.EKS_STREAM}(?: |$)")
+# Any line may begin with two words, so they count as stern's only if the pod is named after the container.
+_STERN = re.compile(
+    r"(?:[a-z0-9-]+ )??(?P<pod>(?:openshift-)?(?P<family>[a-z0-9]+)-[a-z0-9.-]+) "
+    r"(?P<container>(?P=family)[a-z0-9-]*)(?: |$)"
+)
 _NODE_BEFORE_JSON = re.compile(r'(?P<host>[a-z0-9][a-z0-9.-]*) (?=\{"kind":"Event")')
 _KLOG = re.compile(
     r" *(?P<level>[IWEF])(?P<month>\d\d)(?P<day>\d\d) (?P<time>\d\d:\d\d:\d\d\.\d+) +\d+ "
@@ -37,6 +46,8 @@ _ESCAPE = re.compile(r"\\(.)")
 
 # A block that holds one of these hides its text from a search of the raw bytes, so each line must be unframed first.
 _HIDES_TEXT = (b'{"log":', b" stdout P ", b" stderr P ", b"\x1b[", b"#012", b'"MESSAGE"')
+
+_JSON_FRAMES = ('"log"', '"MESSAGE"', *exports.MARKERS)
 
 _LEVELS = {"I": "info", "W": "warning", "E": "error", "F": "fatal", "warn": "warning", "panic": "fatal"}
 _UNIT_NAMES = {"kubenswrapper": "kubelet"}
@@ -86,6 +97,7 @@ class Framer:
         """A `lenient` framer looks for a klog header behind a prefix that it does not know."""
         self._clock, self._lenient = clock, lenient
         self._unfinished: dict[str, LogLine] = {}
+        self._section: Origin | None = None
 
     @property
     def is_mid_line(self) -> bool:
@@ -93,6 +105,10 @@ class Framer:
 
     def feed(self, number: int, raw: str) -> list[LogLine]:
         line, stream, is_partial = self._unwrap(number, raw)
+        if raw.startswith((sections.START, sections.END)):
+            self._section = sections.section_origin(raw)
+        elif section := self._section:
+            line.host, line.unit, line.pod = section.node, section.component, section.pod
         if start := self._unfinished.pop(stream, None):
             start.body += line.body
             line = start
@@ -100,6 +116,9 @@ class Framer:
             self._unfinished[stream] = line
             return []
         return self._split(line)
+
+    def feed_shipped(self, number: int, record: exports.Shipped) -> list[LogLine]:
+        return self._split(self._from_export(number, record))
 
     def flush(self) -> list[LogLine]:
         unfinished, self._unfinished = self._unfinished, {}
@@ -119,13 +138,15 @@ class Framer:
         line = LogLine(number, _ANSI.sub("", raw) if "\x1b" in raw else raw)
         if line.body.startswith("{"):
             return self._unwrap_json(line)
-        if match := _KUBECTL_PREFIX.match(line.body):
+        if match := _KUBECTL_PREFIX.match(line.body) or (_STERN.match(line.body) if self._lenient else None):
             line.pod, line.unit, line.body = match["pod"], match["container"], line.body[match.end() :]
         if match := _RUNTIME.match(line.body):
             line.time = self._clock.dated(parse_time(match["time"]))
             line.body = line.body[match.end() :]
             if match["host"]:
                 _from_journal(line, match["host"], match["unit"], match["pid"] or "")
+            elif stream := _AWS_TAIL.match(line.body):
+                line.host, line.unit, line.body = stream["host"], stream["unit"], line.body[stream.end() :]
             return line, match["stream"] or "", match["tag"] == "P"
         if match := _JOURNAL.match(line.body):
             line.time = self._clock.yearless(MONTHS.index(match["month"]) + 1, int(match["day"]), match["time"])
@@ -136,18 +157,24 @@ class Framer:
         return line, "", False
 
     def _unwrap_json(self, line: LogLine) -> tuple[LogLine, str, bool]:
-        if '"log"' not in line.body and '"MESSAGE"' not in line.body:
+        if not any(marker in line.body for marker in _JSON_FRAMES):
             return line, "", False
         record = _json_object(line.body)
+        if shipped := exports.unwrap(record):
+            return self._from_export(line.number, shipped), "", False
         if isinstance(text := record.get("log"), str):
             line.body = _ANSI.sub("", text.removesuffix("\n").removesuffix("\r"))
-            line.time = self._clock.dated(_json_time(record.get("time")))
+            line.time = self._clock.dated(any_time(record.get("time")))
             # Docker splits a line at 16 KiB, and leaves the line feed off every part but the last.
             return line, str(record.get("stream", "")), not text.endswith("\n") and len(text.encode()) >= 16384
         if isinstance(text := record.get("MESSAGE"), str):
-            line.body, line.time = text, self._clock.dated(_json_time(record.get("__REALTIME_TIMESTAMP")))
+            line.body, line.time = text, self._clock.dated(any_time(record.get("__REALTIME_TIMESTAMP")))
             _from_journal(line, *(str(record.get(key, "")) for key in ("_HOSTNAME", "SYSLOG_IDENTIFIER", "_PID")))
         return line, "", False
+
+    def _from_export(self, number: int, record: exports.Shipped) -> LogLine:
+        body, time = _ANSI.sub("", record.text), self._clock.dated(record.time)
+        return LogLine(number, body, time=time, host=record.host, unit=record.unit, pod=record.pod)
 
     def _read_header(self, line: LogLine) -> LogLine:
         line.message = body = line.body
@@ -184,7 +211,7 @@ class Framer:
             return None
         line.level = _level(str(record.pop("level", "error" if "err" in record else "info")))
         line.caller = str(record.pop("caller", "")).rpartition("/")[2].partition(":")[0]
-        time = _json_time(record.pop("ts", None) or record.pop("time", None))
+        time = any_time(record.pop("ts", None) or record.pop("time", None))
         record.pop("v", None)
         pairs = "".join(f" {key}={msgspec.json.encode(_flat(value)).decode()}" for key, value in record.items())
         line.message = f"{msgspec.json.encode(message).decode()}{pairs}" if pairs else message.rstrip("\n")
@@ -209,11 +236,7 @@ def _flat(value: object) -> object:
 
 def _json_object(text: str) -> dict[str, Any]:
     try:
-        record = msgspec.json.decode(text)
+        record = msgspec.json.decode(storable_json(text))
     except (msgspec.DecodeError, RecursionError):
         return {}
     return record if isinstance(record, dict) else {}
-
-
-def _json_time(value: object) -> datetime | None:
-    return parse_time(value) if isinstance(value, str) and not value.isdecimal() else epoch_time(value)

@@ -11,6 +11,7 @@ from ingest.parsers import crashes
 from ingest.parsers.audit import AUDIT_LITERALS, AuditFile
 from ingest.parsers.clock import Clock, add_years
 from ingest.parsers.components import guess_component
+from ingest.parsers.exports import Shipped
 from ingest.parsers.framing import Framer, LogLine, hides_text
 from ingest.parsers.lines.base import LineParser
 from ingest.parsers.output import Buckets, FileOutput
@@ -18,7 +19,7 @@ from ingest.readers.text import Block
 from patterns.signals import Coverage, Origin, Signal
 
 # Lines that may carry a time. It only has to be quick and generous: the framer has the last word.
-_MAY_BE_TIMED = re.compile(rb"\n[^\n]{0,200}?(?:\d\d:\d\d:\d\d|\"(?:ts|__REALTIME_TIMESTAMP)\")")
+_MAY_BE_TIMED = re.compile(rb"\n[^\n]{0,200}?(?:\d\d:\d\d:\d\d|\"(?:ts|timestamp|__REALTIME_TIMESTAMP)\")")
 _LOGFMT_WITHOUT_TIME = re.compile(rb'(?m)^(?:level=\w+ msg=|\{"level":)')
 _LINES_TRIED_FOR_TIME = 50
 _LEGACY_AUDIT = "AUDIT: id="
@@ -63,6 +64,18 @@ class LogReader:
                     self._read_stray_line(number, raw)
             else:
                 self._read_block(block)
+        self._finish()
+
+    def read_shipped(self, records: Sequence[tuple[int, Shipped]]) -> None:
+        self._component = self._component or guess_component("\n".join(item.text for _, item in records).encode())
+        for number, record in records:
+            for line in self._framer.feed_shipped(number, record):
+                if line.time:
+                    self._writers[self._origin(line)] = None
+                self._parse(line)
+        self._finish()
+
+    def _finish(self) -> None:
         for line in self._framer.flush():
             self._parse(line)
         self._crashes.finish()

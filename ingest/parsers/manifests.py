@@ -1,27 +1,36 @@
-"""Reads a YAML or JSON file of API objects."""
+"""Reads a document of API objects. Log records that it finds there are set aside in `shipped`."""
 
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import datetime
 from typing import Any, NamedTuple
 
 import msgspec
 
 from ingest.facts import Container, Deletion, Event
+from ingest.parsers import event_summaries, exports
 from ingest.parsers.audit import AuditEvent, AuditFile
 from ingest.parsers.documents import Item, json_items, yaml_items
 from ingest.parsers.lines.base import LineParser
 from ingest.parsers.objects import OBJECT_KINDS, events, kind_by_shape, pods
-from ingest.parsers.objects.view import Parsed, View
+from ingest.parsers.objects.parsed import Parsed
 from ingest.parsers.output import ApiObject, FileOutput
 from ingest.parsers.records import Record, read_record
+from ingest.parsers.view import View
 from patterns.schema import EventSignal
 from patterns.signals import Coverage, Origin
 
 OTHER_KINDS = "It holds only kinds of object that Planewatch does not analyse."
 NOT_OBJECTS = "It is YAML or JSON, but holds no Kubernetes objects."
 
+_SYNTAXES = {
+    "json": json_items,
+    "yaml": yaml_items,
+    "csv": exports.csv_items,
+    "event table": event_summaries.table_items,
+}
 _YAML_ITEM_KIND = re.compile(r"""\n(?:- |  )kind: ["']?(\w+)""")
 _YAML_TOP_KIND = re.compile(r"""\nkind: ["']?(\w+)""")
 
@@ -39,15 +48,22 @@ class ManifestReader:
         self._times: dict[str, list[datetime]] = defaultdict(list)
         self._saw_other_kinds = False
         self._unknown_lines: list[int] = []
+        self.shipped: list[tuple[int, exports.Shipped]] = []
 
-    def read(self, text: str, first_line: int, *, is_json: bool) -> None:
+    def read(self, text: str, first_line: int, syntax: str) -> None:
         output = self._output
-        if not is_json and _holds_only_other_kinds(text):
+        if syntax == "yaml" and _holds_only_other_kinds(text):
             output.skip_reason = OTHER_KINDS
             return
-        for item in (json_items if is_json else yaml_items)(text, output.complain, first_line):
-            if isinstance(item.value, dict):
-                self._read_item(item, text, first_line)
+        for item in _SYNTAXES[syntax](text, output.complain, first_line):
+            if not isinstance(value := exports.query_row(item.value), dict):
+                continue
+            if _audits_a_secret(value):
+                output.withheld.append((item.line, item.last_line))
+            if record := exports.unwrap(value):
+                self.shipped.append((item.line, record))
+            else:
+                self._read_item(item._replace(value=event_summaries.from_insights(value) or value), text, first_line)
         self._audit.finish(is_only_content=False)
         for source, times in self._times.items():
             start, end = min(times, default=None), max(times, default=None)
@@ -56,6 +72,7 @@ class ManifestReader:
             )
         if self._times:
             output.format = output.format or "objects"
+        if self._times or self.shipped:
             for line in self._unknown_lines:
                 output.complain(line, "The item has no `kind`, and is not of a shape that Planewatch knows.")
         elif not output.format:
@@ -103,7 +120,22 @@ class ManifestReader:
         return ApiObject(parsed.known_as or (kind, identity), rank, parsed.facts, parsed.signals)
 
 
+def _audits_a_secret(value: dict[str, Any]) -> bool:
+    """Masking goes line by line, so it cannot tell whose body it sees in an event that is spread over many."""
+    event = value.get("@message") or value
+    with suppress(ValueError):
+        view = View(event)
+        if view.raw("objectRef.resource") == "secrets":
+            return "requestObject" in event or "responseObject" in event
+        if "/secrets" in view.message("protoPayload.resourceName"):
+            return bool(view.raw("protoPayload.request") or view.raw("protoPayload.response"))
+    return False
+
+
 def _is_analysed(kind: str, value: dict[str, Any]) -> bool:
+    # Insights keeps only the name and spec of some objects, and their state is all that we read.
+    if value.keys() == {"apiVersion", "kind", "name", "spec"}:
+        return False
     version = str(value.get("apiVersion") or "")
     return kind in OBJECT_KINDS and (not version or version.rpartition("/")[0] in OBJECT_KINDS[kind].groups)
 
@@ -120,7 +152,7 @@ def _holds_only_other_kinds(text: str) -> bool:
     top = {kind.removesuffix("List") for kind in _YAML_TOP_KIND.findall(text)}
     # A plain List names its kinds in its items. So may a list that was cut off before its own kind.
     kinds = top - {""}
-    if (not top or "" in top) and "\nitems:\n- " in text:
+    if (not top or "" in top) and ("\nitems:\n- " in text or text.startswith("\n- ")):
         kinds |= set(_YAML_ITEM_KIND.findall(text))
     elif "" in top:
         return False

@@ -20,6 +20,13 @@ _LOG_LAYOUTS = [
         r"nodes/(?P<node>[^/]+)/[^/]+_logs_(?P<component>kubelet)(?:\.gz)?",
         r"nodes/(?P<node>[^/]+)/(?P<component>sysinfo)\.log",
         rf"audit_logs/(?P<component>{_AUDITED})/(?P<node>[^/]+?)-(?:audit|termination)[^/]*\.log[^/]*",
+        # troubleshoot.sh
+        r"cluster-resources/pods/logs/(?P<namespace>[^/]+)/(?P<pod>[^/]+)/(?P<component>[^/]+?)(?:-previous)?\.log",
+        # Insights
+        r"config/pod/(?P<namespace>[^/]+)/logs/(?P<pod>[^/]+)/(?P<component>[^/]+)_(?:current|previous)\.log",
+        r"config/pod/(?P<namespace>[^/]+)/logs/(?P<pod>[^/]+)/[^/]+\.log",
+        r"namespaces/(?P<namespace>[^/]+)/pods/(?P<pod>[^/]+)/containers/(?P<component>[^/]+)/logs[^/]*/[^/]+\.log",
+        r"config/node/logs/(?P<node>[^/]+)\.log",
         # Cilium's sysdump. Where the container is not one of these, the pod list tells the two names apart.
         r"logs-(?P<pod>[^/]+?)(?:-(?P<component>cilium-agent|cilium-operator))?-\d{8}-\d{6}(?:-prev)?\.log",
         # Streamed evidence, where _ is unknown.

@@ -14,7 +14,7 @@ from ingest.parsers.audit import AuditEvent
 from ingest.parsers.clock import epoch_time, parse_time
 from ingest.parsers.documents import Item, json_items
 from ingest.parsers.objects import kind_by_shape
-from ingest.parsers.objects.view import View
+from ingest.parsers.view import View
 from ingest.readers.streams import Stream, decompressed
 
 # By path within the segment.

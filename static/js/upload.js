@@ -1,7 +1,10 @@
+import { Transfer } from "./transfer.js";
+
 // Adds drag and drop, and a progress bar, to a form that also works without them.
 export function enhanceUploadForm(form) {
   const status = form.querySelector("[data-status]");
   const progress = form.querySelector("progress");
+  const cancel = form.querySelector("[data-cancel]");
   const button = form.querySelector("[type=submit]");
 
   const say = (text, isError = false) => {
@@ -10,29 +13,32 @@ export function enhanceUploadForm(form) {
   };
   const settle = (text) => {
     button.disabled = false;
-    progress.hidden = true;
+    progress.hidden = cancel.hidden = true;
     say(text, true);
   };
 
-  const send = () => {
+  const send = async () => {
     if (button.disabled) return;
-    const request = new XMLHttpRequest();
-    request.open("POST", form.action);
-    request.setRequestHeader("Accept", "application/json");
-    request.responseType = "json";
-    request.upload.onprogress = ({ loaded, total }) => {
-      progress.value = (100 * loaded) / total;
-      say(loaded < total ? `Uploading… ${Math.floor(progress.value)}%` : "Storing…");
-    };
-    request.onload = () => {
-      if (request.status === 202) location.assign(request.response.url);
-      else settle(request.response?.detail ?? `The server refused the upload (${request.status} ${request.statusText}).`);
-    };
-    request.onerror = () => settle("The connection was lost before the upload was stored. Try again.");
+    const { cluster, file, pasted, csrfmiddlewaretoken } = form.elements;
+    const files = [...file.files];
+    if (pasted.value.trim()) files.push(new File([pasted.value], "pasted.log"));
+    if (!files.length) return say("Choose at least one file, or paste a log.", true);
+    const transfer = new Transfer(form.dataset.upload, csrfmiddlewaretoken.value, {
+      onProgress(percent) {
+        progress.value = percent;
+        say(`Uploading… ${Math.floor(percent)}%`);
+      },
+      onWait: () => say("The connection was lost. The upload will go on from where it stopped."),
+    });
+    cancel.onclick = () => transfer.cancel();
     button.disabled = true;
-    progress.hidden = false;
+    progress.hidden = cancel.hidden = false;
     say("Uploading…");
-    request.send(new FormData(form));
+    try {
+      location.assign(await transfer.send(cluster.value, files));
+    } catch (error) {
+      settle(error.name === "AbortError" ? "The upload was cancelled." : error.message);
+    }
   };
 
   form.addEventListener("submit", (event) => {

@@ -5,6 +5,7 @@ import pytest
 import ryaml
 
 from ingest.facts import Event, Installer, NodeRevision, Pod
+from ingest.limits import Limits
 from tests.builders import STAGED_MUST_GATHER, event, files_in, pod, yaml_list
 
 
@@ -119,3 +120,21 @@ def test_a_termination_message_stands_in_for_a_missing_log(read):
 
 def test_many_comments_above_a_document_do_not_stall_the_reader(read_one):
     assert read_one("saved", "---\n" + "# note\n\n\n" * 60 + "---\n" + ryaml.dumps(pod())).report["counts"]["pods"] == 1
+
+
+def test_a_document_of_countless_values_is_refused_alone(read):
+    files = {"bomb.json": f"[{'{},' * 600}{{}}]", "pods.yaml": yaml_list(pod())}
+    report = read(files, Limits(max_document_values=1000)).report
+    [problem] = report["problems"]
+    assert ("PLANEWATCH_MAX_DOCUMENT_VALUES" in problem["message"], report["counts"]["pods"]) == (True, 1)
+
+
+def test_a_list_longer_than_is_held_at_once_loses_nothing(read_one):
+    pods = [{**pod(f"web-{n}"), "kind": None, "spec": {"containers": []}} for n in range(4500)]
+    report = read_one("pods.json", json.dumps({"items": pods, "kind": "PodList"})).report
+    assert (report["counts"]["pods"], report["problems"]) == (4500, [])
+
+
+def test_a_redacted_value_is_not_an_alias(read_one):
+    report = read_one("pods.yaml", yaml_list(pod(podIP="ADDRESS")).replace("ADDRESS", "***HIDDEN***")).report
+    assert (report["counts"]["pods"], report["problems"]) == (1, [])

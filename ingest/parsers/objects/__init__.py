@@ -5,7 +5,8 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from ingest.parsers.objects import cilium, events, nodes, openshift, pods, webhooks
-from ingest.parsers.objects.view import Parsed, View
+from ingest.parsers.objects.parsed import Parsed
+from ingest.parsers.view import View
 
 
 class ObjectKind(NamedTuple):

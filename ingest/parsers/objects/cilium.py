@@ -1,6 +1,7 @@
 from ingest.facts import Endpoint
 from ingest.parsers.identities import ALLOCATED, identity, label_set
-from ingest.parsers.objects.view import Parsed, View
+from ingest.parsers.objects.parsed import Parsed
+from ingest.parsers.view import View
 
 
 def read_identity(view: View, parsed: Parsed) -> None:

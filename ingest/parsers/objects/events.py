@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from ingest.facts import Event
 from ingest.parsers.lines.apiserver import read_denial
-from ingest.parsers.objects.view import Parsed, View
+from ingest.parsers.objects.parsed import Parsed
 from ingest.parsers.output import Fields, Sighting
+from ingest.parsers.view import View
 from ingest.readers.layouts import static_pod_node
 from patterns.expressions import named_groups
 from patterns.schema import EventSignal, as_list

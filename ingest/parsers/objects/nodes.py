@@ -1,6 +1,7 @@
 from ingest.facts import Node
-from ingest.parsers.objects.view import Parsed, View
+from ingest.parsers.objects.parsed import Parsed
 from ingest.parsers.output import safe_text
+from ingest.parsers.view import View
 
 _ROLE_LABEL = "node-role.kubernetes.io/"
 _BAD_WHEN_TRUE = ("MemoryPressure", "DiskPressure", "PIDPressure", "NetworkUnavailable")

@@ -2,8 +2,9 @@
 
 from ingest.facts import ClusterVersion, NodeRevision, Operator, OperatorCondition
 from ingest.parsers.lines.releases import release
-from ingest.parsers.objects.view import Parsed, View
+from ingest.parsers.objects.parsed import Parsed
 from ingest.parsers.output import Sighting, safe_text
+from ingest.parsers.view import View
 from patterns.signals import Origin
 
 DEGRADED = "operator.degraded"

@@ -8,8 +8,9 @@ from ingest.parsers.clock import Clock
 from ingest.parsers.framing import Framer
 from ingest.parsers.lines.base import LineParser
 from ingest.parsers.lines.releases import release
-from ingest.parsers.objects.view import Parsed, View
+from ingest.parsers.objects.parsed import Parsed
 from ingest.parsers.output import Fields, Sighting
+from ingest.parsers.view import View
 from patterns.signals import Origin
 
 RESTART = "container.restart"

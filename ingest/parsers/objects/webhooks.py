@@ -1,8 +1,9 @@
 """Admission webhook configurations."""
 
 from ingest.facts import Webhook
-from ingest.parsers.objects.view import Parsed, View
+from ingest.parsers.objects.parsed import Parsed
 from ingest.parsers.output import safe_text
+from ingest.parsers.view import View
 
 
 def read_configuration(view: View, parsed: Parsed) -> None:

@@ -1,9 +1,9 @@
 """Alerts inside a bundle: Prometheus's rules reply, its alerts reply, and an Insights archive's bare list."""
 
 from ingest.facts import CapturedAlert
-from ingest.parsers.objects.view import View
 from ingest.parsers.output import occurrence_key, safe_text
 from ingest.parsers.records.base import Record
+from ingest.parsers.view import View
 
 _FORMAT = "alerts"
 

@@ -12,8 +12,8 @@ from ingest.parsers.identities import (
     label_set,
     series_name,
 )
-from ingest.parsers.objects.view import View
 from ingest.parsers.records.base import Record
+from ingest.parsers.view import View
 
 _UNNAMED_METRIC = (
     "It is a Prometheus reply that names no metric of Cilium identities. "

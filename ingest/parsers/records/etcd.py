@@ -1,9 +1,10 @@
 """What `etcdctl -w json` prints, as a must-gather keeps it in etcd_info/."""
 
 from ingest.facts import EtcdAlarm, EtcdHealth, EtcdMember, EtcdStatus
-from ingest.parsers.objects.view import Place, View
+from ingest.parsers.objects.parsed import Place
 from ingest.parsers.output import safe_text
 from ingest.parsers.records.base import Record
+from ingest.parsers.view import View
 
 ETCD_STATUS = "etcd"
 ETCD_ALARMS = "etcd-alarms"

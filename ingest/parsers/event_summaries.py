@@ -1,0 +1,70 @@
+"""Events that have lost their UID: the table that `kubectl get events` prints, and an Insights archive's."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+from ingest.facts import Event
+from ingest.parsers.documents import Complain, Item
+from ingest.parsers.output import ApiObject, occurrence_key
+
+TABLE_HEADING = re.compile(rb"(?:NAMESPACE +)?LAST SEEN +TYPE +REASON +OBJECT +(?:SUBOBJECT +SOURCE +)?MESSAGE.*\n")
+
+_SUMMARY = "summary-"
+_ROW = re.compile(
+    r"(?:(?P<namespace>[a-z0-9-]+) +)??(?P<age>\d\w*|<\w+>|\d{4}-\S+)(?: \(x(?P<count>\d{1,9}) over \S+\))? +"
+    r"(?P<type>Normal|Warning) +(?:(?P<reason>\S+(?: \S+)*?) +)??"
+    r"(?P<kind>[\w.]+)/(?P<name>\S*)(?: +(?P<rest>.*))?"
+)
+_WIDE_END = re.compile(r" {2,}\S+ +(?P<count>\d{1,9}) +\S+$")
+_INSIGHTS_KEYS = {"namespace", "lastTimestamp", "reason", "message", "type"}
+
+
+def table_items(text: str, complain: Complain, first_line: int) -> Iterator[Item]:
+    heading, *rows = text.split("\n")
+    repeats: Counter[str] = Counter()
+    complain(first_line, "The table gives ages, not times, so its events have no time. Collect them with `-o yaml`.")
+    for number, row in enumerate(rows, first_line + 1):
+        if not (found := len(row) < 20_000 and _ROW.fullmatch(row.rstrip())):
+            if row.strip() and row != heading:
+                complain(number, "The line is not a row of `kubectl get events`.")
+            continue
+        message, count = found["rest"] or "", found["count"]
+        if "SUBOBJECT" in heading:
+            message = row[heading.index("MESSAGE") :].rstrip()
+            if end := _WIDE_END.search(message):
+                message, count = message[: end.start()], end["count"]
+        subject = {"kind": found["kind"].capitalize(), "name": found["name"]}
+        fields = {"type": found["type"], "reason": found["reason"], "message": message, "involvedObject": subject}
+        repeats[content := repr((found["namespace"], fields))] += 1
+        yield Item(_event(found["namespace"], f"{content} {repeats[content]}", **fields, count=count), number, number)
+
+
+def from_insights(value: dict[str, Any]) -> dict[str, Any] | None:
+    if not {"namespace", "lastTimestamp", "reason"} <= value.keys() <= _INSIGHTS_KEYS:
+        return None
+    fields = {name: field for name, field in value.items() if name != "namespace"}
+    return _event(value["namespace"], repr(value), **fields)
+
+
+def without_repeated_summaries(copies: list[ApiObject]) -> list[ApiObject]:
+    """A must-gather can hold an Insights archive, and so the same event both in full and in short."""
+    events = [(copy.identity, fact) for copy in copies for fact in copy.facts if isinstance(fact, Event)]
+    full = {
+        (namespace, event.reason, event.message.strip())
+        for _, event in events
+        if not event.key.startswith(_SUMMARY)
+        for namespace in (event.namespace, "")
+    }
+    repeated = {
+        identity
+        for identity, event in events
+        if event.key.startswith(_SUMMARY) and (event.namespace, event.reason, event.message.strip()) in full
+    }
+    return [copy for copy in copies if copy.identity not in repeated]
+
+
+def _event(namespace: object, content: str, **fields: object) -> dict[str, Any]:
+    uid = _SUMMARY + occurrence_key(content).hex()
+    return {"kind": "Event", "metadata": {"name": uid, "uid": uid, "namespace": namespace}, **fields}
