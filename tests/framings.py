@@ -62,6 +62,9 @@ EXPORTS = {
     "cloudwatch-csv": as_csv,
     "spreadsheet": lambda lines: as_csv(lines, ("Timestamp", "Message", "@logStream"), ";"),
     "cloudwatch-tail": each(lambda time, text: f"{time.isoformat()} {STREAM} {text}"),
+    "cloudwatch-text": each(
+        lambda time, text: f"EVENTS\t1\t{milliseconds(time)}\t{STREAM}\t{text}\t{milliseconds(time)}"
+    ),
     "cloudwatch-s3": each(lambda time, text: f"{stamp(time)} {text}"),
     "insights-newest-first": lambda lines: json.dumps(
         {"results": [query_row(*line) for line in lines[::-1]]}, indent=2

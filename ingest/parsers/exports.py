@@ -6,6 +6,7 @@ import json
 import re
 from collections.abc import Iterator
 from datetime import datetime
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from ingest.parsers import gke
@@ -21,6 +22,9 @@ MARKERS = ('message"', 'Payload"')
 CSV_HEADING = re.compile(rb'(?i)(?=.*\btimestamp\b)(?=.*\bmessage\b) *"?[@\w.]+"? *(?:[,;\t] *+(?:"?[@\w.]+"? *)?)+\n')
 
 _EKS_STREAM = re.compile(EKS_STREAM)
+_TEXT_ROW = re.compile(
+    r"EVENTS\t(?:\d+\t\d{13}\t(?P<logStreamName>\S+)|\d{13})\t(?P<message>.*)\t(?P<timestamp>\d{13})"
+)
 # An application's own JSON line may have a timestamp and a message too, but it has other keys besides.
 _CLOUDWATCH_KEYS = {"timestamp", "message", "logStreamName", "logGroupName", "ingestionTime", "eventId", "id"}
 _CSV_COLUMNS = {
@@ -62,6 +66,11 @@ def unwrap(record: dict[str, Any]) -> Shipped | None:
     return None
 
 
+def from_text_output(line: str) -> Shipped | None:
+    """Read a row of the AWS command's `--output text`."""
+    return unwrap(row.groupdict()) if (row := _TEXT_ROW.fullmatch(line)) else None
+
+
 def query_row(value: Any) -> Any:
     """Logs Insights gives a row as a list of fields. Anything else is returned as it is."""
     if isinstance(value, list) and value and all(isinstance(cell, dict) and "field" in cell for cell in value):
@@ -99,7 +108,8 @@ def csv_items(text: str, complain: Complain, first_line: int) -> Iterator[Item]:
 def oldest_first(records: list[tuple[int, Shipped]]) -> list[tuple[int, Shipped]]:
     """Consoles list the newest first, which turns a stack upside down."""
     times = [record.time for _, record in records if record.time]
-    return records[::-1] if times and times[0] > times[-1] and times == sorted(times, reverse=True) else records
+    direction = sum((later > earlier) - (later < earlier) for earlier, later in pairwise(times))
+    return records[::-1] if direction < 0 else records
 
 
 def _shipped(content: object, time: object, **writer: str) -> Shipped:

@@ -138,6 +138,8 @@ class Framer:
         line = LogLine(number, _ANSI.sub("", raw) if "\x1b" in raw else raw)
         if line.body.startswith("{"):
             return self._unwrap_json(line)
+        if line.body.startswith("EVENTS\t") and (shipped := exports.from_text_output(line.body)):
+            return self._from_export(number, shipped), "", False
         if match := _KUBECTL_PREFIX.match(line.body) or (_STERN.match(line.body) if self._lenient else None):
             line.pod, line.unit, line.body = match["pod"], match["container"], line.body[match.end() :]
         if match := _RUNTIME.match(line.body):

@@ -31,6 +31,11 @@ _SYNTAXES = {
     "csv": exports.csv_items,
     "event table": event_summaries.table_items,
 }
+# Evidence in a form that is not read, by a key that gives it away.
+_UNSUPPORTED = {
+    "jsonPayload": "it is a `jsonPayload` entry of Cloud Logging. Save the container's own log instead",
+    "ResourceVersion": "it has Go's field names. Dump it again with a newer kubectl",
+}
 _YAML_ITEM_KIND = re.compile(r"""\n(?:- |  )kind: ["']?(\w+)""")
 _YAML_TOP_KIND = re.compile(r"""\nkind: ["']?(\w+)""")
 
@@ -91,6 +96,8 @@ class ManifestReader:
                 self._saw_other_kinds = True
                 if kind == "Secret":
                     self._output.withheld.append((item.line, item.last_line))
+            elif unsupported := item.value.keys() & _UNSUPPORTED.keys():
+                raise ValueError(_UNSUPPORTED[min(unsupported)])
             elif not read_record(Record(item.value, self._output, item.line, text, first_line)):
                 self._unknown_lines.append(item.line)
         except ValueError as error:

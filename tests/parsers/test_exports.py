@@ -1,6 +1,7 @@
 """Cloud providers' exports, and bundles other than must-gather."""
 
 import json
+from datetime import timedelta
 
 import pytest
 import ryaml
@@ -147,3 +148,17 @@ def test_an_operators_bare_spec_is_skipped_and_not_taken_for_its_state(read):
     spec = {"apiVersion": "operator.openshift.io/v1", "kind": "KubeAPIServer", "name": "cluster", "spec": {}}
     report = read({"cluster.json": json.dumps(spec), "pods.yaml": yaml_list(pod())}).report
     assert (report["files"]["skipped"], report["collected"], report["problems"]) == (1, ["pods"], [])
+
+
+@pytest.mark.parametrize("record", [{"jsonPayload": {"message": "panic: x"}}, {"Name": "web", "ResourceVersion": "7"}])
+def test_evidence_in_an_unsupported_form_is_a_problem_also_beside_good_files(record, read):
+    report = read({"saved.json": json.dumps([record], indent=2), "pods.yaml": yaml_list(pod())}).report
+    assert [problem["file"] for problem in report["problems"]] == ["saved.json"]
+
+
+@pytest.mark.parametrize("order", [list, reversed])
+def test_a_few_records_out_of_order_do_not_turn_a_stack_over(order, read_one):
+    lines = [(START + timedelta(seconds=second), "noise") for second in (9, 1, 2, 3)]
+    lines += [(START + timedelta(seconds=4), line) for line in AUDIT_STACK.splitlines()]
+    [crash] = read_one("saved", EXPORTS["cloudwatch"](order(lines))).report["crashes"]
+    assert crash["frames"] == read_one("saved", AUDIT_STACK).report["crashes"][0]["frames"]
