@@ -60,7 +60,7 @@ def test_the_browser_waits_resumes_after_a_reload_and_cancels(site, page, tmp_pa
 
 def test_the_command_outlasts_a_restart_of_the_site_and_resumes_after_its_own_death(site, tmp_path):
     (folder := tmp_path / "west").mkdir()
-    write_log(folder / "kube-apiserver.log", 30_000)
+    write_log(folder / "kube-apiserver.log", 60_000)
     command = [*COMMAND, "upload", folder, "--server", site.url, "--wait"]
     options = {"env": {**site.environment, "PLANEWATCH_TOKEN": site.run("token", "create", "shell")}, "text": True}
     with subprocess.Popen(command, stderr=subprocess.PIPE, **options) as first:

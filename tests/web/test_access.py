@@ -26,7 +26,7 @@ def test_every_route_refuses_a_stranger(client):
     assert len(private) > 10
     for route in private:
         path = "/" + re.sub(r"<[^>]+>", "1", re.sub(r"<[^>]*upload_id>", str(uuid.uuid4()), route))
-        responses = [getattr(client, method)(path) for method in ("get", "post", "delete")]
+        responses = [getattr(client, method)(path) for method in ("get", "post", "put", "delete")]
         outcomes = {response.get("Location", "").partition("?")[0] or response.status_code for response in responses}
         assert outcomes - {405} in ({401}, {"/sign-in/"}), route
 
