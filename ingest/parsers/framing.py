@@ -45,7 +45,7 @@ _LOGFMT_PAIR = re.compile(r'(?<![\w.-])([\w.-]++)=(?:"((?:[^"\\]|\\.)*+)"|(\S*))
 _ESCAPE = re.compile(r"\\(.)")
 
 # A block that holds one of these hides its text from a search of the raw bytes, so each line must be unframed first.
-_HIDES_TEXT = (b'{"log":', b" stdout P ", b" stderr P ", b"\x1b[", b"#012", b'"MESSAGE"')
+_HIDES_TEXT = (b'{"log":', b" stdout P ", b" stderr P ", b"\x1b[", b"#012", b'"MESSAGE"', b"\xc2\xa0", b"\\u00a0")
 
 _JSON_FRAMES = ('"log"', '"MESSAGE"', *exports.MARKERS)
 
@@ -179,7 +179,8 @@ class Framer:
         return LogLine(number, body, time=time, host=record.host, unit=record.unit, pod=record.pod)
 
     def _read_header(self, line: LogLine) -> LogLine:
-        line.message = body = line.body
+        # Text copied from a web page or a chat has no-break spaces.
+        line.message = line.body = body = line.body.replace("\xa0", " ")
         own_time = None
         if (
             self._lenient

@@ -65,6 +65,14 @@ def test_a_log_gives_the_same_facts_however_it_is_framed_saved_and_cut(framing, 
         assert (counts["webhook_timeouts"], counts["crashes"], framed.report["problems"]) == (timeouts, crashes, [])
 
 
+@pytest.mark.parametrize("framing", FRAMINGS)
+def test_no_break_spaces_hide_no_crash(framing, read_one):
+    lines = random_log(random.Random(1))[0]
+    copied = [(time, text.replace(" ", "\xa0")) for time, text in lines]
+    found = facts(read_one("saved", FRAMINGS[framing](copied)))
+    assert found == facts(read_one("saved", FRAMINGS["bare"](lines))) != []
+
+
 def test_half_a_surrogate_pair_fails_no_upload(read_one):
     events = [audit_event(1, user="\ud800"), audit_event(2, user="\\ud800 \U0001f600")]
     report = read_one("audit.json", json.dumps(events, indent=1)).report
