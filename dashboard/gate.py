@@ -4,7 +4,6 @@ Django's ASGI handler spools the whole body to disk before any view or middlewar
 """
 
 import json
-import shutil
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Any
 
@@ -18,6 +17,7 @@ from django.urls import reverse
 
 from dashboard.credentials import token_for
 from ingest.limits import MIB
+from ingest.storage import has_room_for
 
 Scope = dict[str, Any]
 Receive = Callable[[], Awaitable[Mapping[str, Any]]]
@@ -103,7 +103,7 @@ def _has_credentials(scope: Scope) -> bool:
 
 def _disk_shortage(size: int) -> str:
     # The body is on disk twice for a moment: as it was spooled, and as the files taken out of it.
-    if shutil.disk_usage(settings.WORK_DIR).free - 2 * size >= settings.LIMITS.min_free_disk_bytes:
+    if has_room_for(2 * size):
         return ""
     return f"The upload would leave fewer bytes free on disk than {settings.LIMITS.describe('min_free_disk_bytes')}."
 

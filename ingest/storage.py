@@ -1,12 +1,14 @@
 """Files in Django's storage."""
 
 import os
+import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from datetime import timedelta
 from pathlib import Path
 from typing import IO, Any
 
+from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.utils import timezone
@@ -66,6 +68,10 @@ def delete_discarded(grace: timedelta = timedelta(minutes=1)) -> None:
 
 def local_path(name: str) -> Path:
     return Path(default_storage.path(name))
+
+
+def has_room_for(size: int) -> bool:
+    return bool(shutil.disk_usage(settings.WORK_DIR).free - size >= settings.LIMITS.min_free_disk_bytes)
 
 
 def delete_folder(folder: str) -> None:

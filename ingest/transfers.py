@@ -1,7 +1,6 @@
 """Uploads that arrive in chunks. A file's length on disk is the only record of how much has come."""
 
 import os
-import shutil
 from collections.abc import Sequence
 from datetime import timedelta
 from uuid import UUID
@@ -13,8 +12,8 @@ from django.utils import timezone
 
 from ingest.limits import MIB, LimitExceededError
 from ingest.models import Transfer, Upload
-from ingest.storage import delete_folder, local_path, sync
-from ingest.uploading import clean_cluster_name, default_cluster_name, queue
+from ingest.storage import delete_folder, has_room_for, local_path, sync
+from ingest.uploading import clean_cluster_name, default_cluster_name, printable, queue
 
 _KEPT_FOR = timedelta(days=1)
 
@@ -32,9 +31,9 @@ def begin(cluster_name: str, names: Sequence[str], sizes: Sequence[int], sender:
     limits = settings.LIMITS
     if sum(sizes) > limits.max_upload_bytes:
         raise LimitExceededError(f"The upload is larger than {limits.describe('max_upload_bytes')} bytes.")
-    if shutil.disk_usage(settings.WORK_DIR).free - sum(sizes) < limits.min_free_disk_bytes:
+    if not has_room_for(sum(sizes)):
         raise OSError(0, f"it would leave fewer bytes free on disk than {limits.describe('min_free_disk_bytes')}")
-    names = ["".join(filter(str.isprintable, name)) or "unnamed" for name in names]
+    names = [printable(name) or "unnamed" for name in names]
     cluster_name = clean_cluster_name(cluster_name.strip() or default_cluster_name(names[0]))
     transfer = Transfer.objects.create(cluster_name=cluster_name, sender=sender, names=names, sizes=sizes)
     local_path(transfer.folder).mkdir(parents=True)

@@ -24,6 +24,10 @@ _NAME_CHARACTERS = 200
 _EXTENSIONS = re.compile(r"(?:\.(?:tar|gz|tgz|xz|zip|bz2|zst|log|txt|json|ya?ml))+$", re.IGNORECASE)
 
 
+def printable(name: str) -> str:
+    return "".join(filter(str.isprintable, name))
+
+
 def clean_cluster_name(name: str) -> str:
     name = name.strip()
     if not (0 < len(name) <= _NAME_CHARACTERS and name.isprintable()):

@@ -21,7 +21,7 @@ from ingest.models import Cluster
 from ingest.parsers.clock import parse_time
 from ingest.parsers.output import safe_text
 from ingest.streaming.batches import lock
-from ingest.uploading import cluster_named
+from ingest.uploading import cluster_named, printable
 
 UNLABELLED = "unlabelled"
 
@@ -49,7 +49,7 @@ def receive_alerts(body: bytes, token_cluster: Cluster | None, default_cluster: 
     by_cluster: dict[str, list[Reported]] = defaultdict(list)
     for alert in delivery.alerts:
         label = safe_text(alert.labels.get(settings.CLUSTER_LABEL, ""), 200)
-        name = "".join(filter(str.isprintable, label)).strip() or default_cluster or UNLABELLED
+        name = printable(label).strip() or default_cluster or UNLABELLED
         by_cluster[token_cluster.name if token_cluster else name].append(alert)
     with transaction.atomic():
         # In one order, so that two deliveries cannot each hold a lock that the other needs.

@@ -14,7 +14,7 @@ from dashboard.forms import UploadForm
 from dashboard.tables import table
 from ingest.demo import load_examples
 from ingest.models import Cluster, Original, Upload
-from ingest.uploading import delete_upload, read_again, receive, release_held
+from ingest.uploading import delete_upload, printable, read_again, receive, release_held
 
 
 @require_POST
@@ -79,7 +79,7 @@ def original(request: HttpRequest, upload_id: UUID, original_id: int) -> FileRes
     if not request.user.is_superuser:
         raise PermissionDenied("Only an administrator can download an original, since it is not masked.")
     found = get_object_or_404(Original, upload=upload_id, pk=original_id)
-    name = "".join(filter(str.isprintable, found.name))
+    name = printable(found.name)
     return FileResponse(
         found.file.open("rb"), as_attachment=True, filename=name, content_type="application/octet-stream"
     )

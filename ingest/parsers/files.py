@@ -63,20 +63,25 @@ class FileParser:
             output.format, output.captured = "capture time", times
         elif not is_log and (table := next((table for table in TABLES if table.fits(head[start:])), None)):
             table.read(_numbered_lines(blocks), output)
+        elif (
+            syntax := "" if is_log else _document_syntax(output.path, head, start)
+        ) or sections.START.encode() in head:
+            self._read_sections(blocks, syntax, output, is_log=is_log)
         else:
-            syntax = "" if is_log else _document_syntax(output.path, head, start)
-            has_sections = syntax or sections.START.encode() in head
-            file_origin = output.origin
-            for origin, part in sections.sections(blocks) if has_sections else [(None, blocks)]:
-                output.origin = origin or file_origin
-                if syntax and not origin:
-                    self._read_document(part, syntax, output)
-                else:
-                    self._log_reader(output, is_log=is_log or bool(origin)).read(part)
+            self._log_reader(output, is_log=is_log).read(blocks)
         if not output.format and not output.skip_reason:
             output.skip_reason = UNRECOGNISED
             if output.path.removesuffix(".gz").endswith(".log"):
                 output.complain(None, f"{UNRECOGNISED} Its format is not one that Planewatch knows.")
+
+    def _read_sections(self, blocks: Iterator[Block], syntax: str, output: FileOutput, *, is_log: bool) -> None:
+        file_origin = output.origin
+        for origin, part in sections.sections(blocks):
+            output.origin = origin or file_origin
+            if syntax and not origin:
+                self._read_document(part, syntax, output)
+            else:
+                self._log_reader(output, is_log=is_log or bool(origin)).read(part)
 
     def _log_reader(self, output: FileOutput, *, is_log: bool) -> LogReader:
         return LogReader(output, self._scanner, AuditFile(output, self._write_audit_row), is_log=is_log, now=self._now)
