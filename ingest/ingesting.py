@@ -6,10 +6,10 @@ from django.conf import settings
 from django.db.models import F
 
 from ingest.analysis.capture import Capture
-from ingest.analysis.catalog import load_patterns
 from ingest.analysis.matching import gather_capture
 from ingest.analysis.reading import CaptureReader
 from ingest.analysis.report import Report, summarise
+from ingest.catalog import site_catalog
 from ingest.changes import announce
 from ingest.current_state import mark_current
 from ingest.jobs import JobError, Lease, enqueue
@@ -29,7 +29,7 @@ _READING_SHARE = 85
 def ingest_upload(lease: Lease) -> None:
     upload = lease.job.upload
     assert upload is not None
-    patterns = load_patterns(settings.PATTERNS_DIR).patterns
+    patterns = site_catalog().patterns
     capture = _read(upload, patterns, lease)
     lease.report(_READING_SHARE, "Storing what was read")
     gathered = gather_capture(capture, patterns)

@@ -6,16 +6,15 @@ from datetime import UTC
 from functools import cache
 from pathlib import Path
 
-from django.conf import settings
 from django.db.models import Model
 
 from ingest import models
 from ingest.analysis.audit_table import audit_requests
 from ingest.analysis.capture import split_file_id
-from ingest.analysis.catalog import load_patterns
 from ingest.analysis.matching import MATCHED_FACTS, Material, find, gather
 from ingest.analysis.report import versions
 from ingest.analysis.years import year_shifts
+from ingest.catalog import site_catalog
 from ingest.changes import announce, findings_saved
 from ingest.current_state import by_age, current_ids, mark_current
 from ingest.finding_rows import save_findings
@@ -59,7 +58,7 @@ def rematch(lease: Lease) -> None:
 
 
 def _match(cluster: models.Cluster, uploads: Sequence[models.Upload]) -> _Result:
-    patterns = load_patterns(settings.PATTERNS_DIR).patterns
+    patterns = site_catalog().patterns
     audit_files = [local_path(str(upload.audit)) for upload in uploads if upload.audit]
 
     @cache

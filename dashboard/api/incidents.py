@@ -3,7 +3,6 @@
 from datetime import datetime
 from typing import Any, Literal
 
-from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from ninja import Field, Query, Router, Schema
@@ -16,7 +15,7 @@ from dashboard.filters import AlertFilters
 from dashboard.incidents.actions import Change, apply
 from dashboard.queries.alerts import alerts
 from dashboard.views.incidents import export_response
-from ingest.analysis.catalog import load_patterns
+from ingest.catalog import site_catalog
 from ingest.models import Cluster
 
 router = Router(tags=["incidents"])
@@ -74,7 +73,7 @@ def list_alerts(request: HttpRequest, cluster: str, filters: Query[AlertFilters]
     if not (found := Cluster.objects.filter(name=cluster.replace("\0", "")).first()):
         return paging.of([])
     page = paging.of(alerts(found, filters).order_by("-starts_at", "id"))
-    patterns = load_patterns(settings.PATTERNS_DIR).patterns
+    patterns = site_catalog().patterns
     for alert in page["items"]:
         alert.candidates = candidates(alert.labels, patterns)
     return page

@@ -10,13 +10,11 @@ from datetime import datetime, timedelta
 from functools import cached_property
 from typing import Any
 
-from django.conf import settings
-
 from dashboard.alerts.candidates import symptom_of
 from dashboard.incidents.history import SYSTEM, record, settle
 from dashboard.incidents.notifications import owe
 from dashboard.models import Alert, Incident, Member
-from ingest.analysis.catalog import load_patterns
+from ingest.catalog import site_catalog
 from ingest.models import Cluster
 from patterns.schema import Pattern
 
@@ -68,7 +66,7 @@ class Grouper:
 
     @cached_property
     def _patterns(self) -> Sequence[Pattern]:
-        return load_patterns(settings.PATTERNS_DIR).patterns
+        return site_catalog().patterns
 
     def place_alerts(self, rows: Sequence[Alert]) -> None:
         members = {member.alert_id: member for member in Member.objects.filter(alert__in=rows)}

@@ -53,10 +53,14 @@ class FleetRow:
             self.since = min(filter(None, (self.since, since)), default=None)
 
 
-def fleet_rows() -> list[FleetRow]:
-    clusters = Cluster.objects.order_by("name").annotate(
-        pending=Count("uploads", filter=Q(uploads__state__in=(State.QUEUED, State.RUNNING))),
-        read=Count("uploads", filter=Q(uploads__included=True)),
+def fleet_rows(among: QuerySet[Cluster] | None = None) -> list[FleetRow]:
+    clusters = (
+        (Cluster.objects.all() if among is None else among)
+        .order_by("name")
+        .annotate(
+            pending=Count("uploads", filter=Q(uploads__state__in=(State.QUEUED, State.RUNNING))),
+            read=Count("uploads", filter=Q(uploads__included=True)),
+        )
     )
     rows = {
         item.pk: FleetRow(

@@ -9,7 +9,7 @@ from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST
 
 from dashboard.tables import table
-from ingest.analysis.catalog import load_patterns
+from ingest.catalog import site_catalog
 from ingest.models import Finding
 from ingest.uploading import read_all_again
 from patterns.loading import json_schema
@@ -20,7 +20,7 @@ _MATCHES = Finding.objects.filter(withdrawn=False).exclude(verdict="ruled_out")
 
 
 def pattern_list(request: HttpRequest) -> HttpResponse:
-    catalog = load_patterns(settings.PATTERNS_DIR)
+    catalog = site_catalog()
     clusters = dict(_MATCHES.order_by().values_list("pattern").annotate(Count("cluster", distinct=True)))
     rows = [
         {
@@ -46,7 +46,7 @@ def pattern_list(request: HttpRequest) -> HttpResponse:
 
 
 def pattern_detail(request: HttpRequest, pattern_id: str) -> HttpResponse:
-    catalog = load_patterns(settings.PATTERNS_DIR)
+    catalog = site_catalog()
     if not (pattern := next((pattern for pattern in catalog.patterns if pattern.id == pattern_id), None)):
         raise Http404
     context = {

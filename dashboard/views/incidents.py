@@ -1,7 +1,6 @@
 """Alerts and incidents."""
 
 import pydantic
-from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
@@ -19,13 +18,13 @@ from dashboard.models import Incident
 from dashboard.queries.alerts import alerts
 from dashboard.tables import table
 from dashboard.views.base import Context, screen
-from ingest.analysis.catalog import load_patterns
+from ingest.catalog import site_catalog
 from ingest.models import CapturedAlert, Cluster
 
 
 @screen("alerts", AlertFilters)
 def alert_list(request: HttpRequest, cluster: Cluster, filters: AlertFilters) -> Context:
-    patterns = load_patterns(settings.PATTERNS_DIR).patterns
+    patterns = site_catalog().patterns
     live = table(request, "alerts", alerts(cluster, filters).select_related("member"), "-starts_at name last_seen")
     captured = table(request, "captured", CapturedAlert.of(cluster).filter(filters.equal("name")), "state since name")
     return {
@@ -49,7 +48,7 @@ def incident(request: HttpRequest, incident_id: int) -> HttpResponse:
         return redirect("incident", shown.merged_into_id)
     findings = list(shown.members.filter(alert=None).select_related("finding"))
     alert_members = table(request, "alerts", shown.members.exclude(alert=None).select_related("alert"), "id", 20)
-    patterns = load_patterns(settings.PATTERNS_DIR).patterns
+    patterns = site_catalog().patterns
     settled = {member.finding.pattern for member in findings if member.finding}
     leads = {item.pattern: item for member in alert_members.page for item in candidates(member.alert.labels, patterns)}
     context = {
