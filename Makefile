@@ -2,14 +2,23 @@ PYTHON ?= python3
 PORT ?= 8000
 JOBS ?= 2
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest --numprocesses $(JOBS) --dist loadfile
 
-.PHONY: run test lint requirements
+.PHONY: run test test-team test-operations lint requirements
 
 run: .venv/.run
 	@exec $(BIN)/planewatch serve --port $(PORT)
 
 test: .venv/.dev
-	$(BIN)/pytest --numprocesses $(JOBS) --dist loadfile $(ARGS)
+	$(PYTEST) --ignore tests/operations $(ARGS)
+
+# The tests that use a database, again on PostgreSQL and Redis.
+test-team: .venv/.dev
+	TEST_MODE=team $(PYTEST) tests/web tests/site $(ARGS)
+
+# Kills, outages, S3, backups, a TLS proxy and installing. They take minutes.
+test-operations: .venv/.dev
+	$(PYTEST) tests/operations $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -1,4 +1,4 @@
-"""The loops that run in the web process for as long as it serves."""
+"""The loops that keep things moving. Those of the scheduler run in the web process, unless it has one beside it."""
 
 import asyncio
 import logging
@@ -7,27 +7,33 @@ from datetime import timedelta
 
 from channels.db import database_sync_to_async
 from django.conf import settings
+from django.contrib.sessions.backends.db import SessionStore
 from django.utils import timezone
 
 from dashboard.gate import Receive, Scope, Send
 from dashboard.incidents.notifications import send_due
-from ingest import jobs
+from dashboard.retention import prune
+from ingest import file_cache, jobs
 from ingest.changes import broadcast
 from ingest.models import Change
 from ingest.storage import delete_discarded
 from ingest.streaming.batches import tidy_batches
 from ingest.transfers import delete_abandoned
+from ingest.workers import forget_the_dead
 
 logger = logging.getLogger(__name__)
+
+Step = Callable[[], Awaitable[None]]
 
 
 async def lifespan(scope: Scope, receive: Receive, send: Send) -> None:
     await receive()
-    loops = [asyncio.create_task(_repeat(1.0, database_sync_to_async(_tidy, thread_sensitive=False)))]
-    if settings.NOTIFY_URL:
-        loops.append(asyncio.create_task(_repeat(1.0, database_sync_to_async(send_due, thread_sensitive=False))))
+    steps = scheduled_steps() if settings.WEB_SCHEDULES else []
     if not settings.REDIS_URL:
-        loops.append(asyncio.create_task(_repeat(0.15, _Relay().forward)))
+        steps.append((0.15, _Relay().forward))
+    if settings.S3_BUCKET:
+        steps.append((60, _in_thread(file_cache.trim)))
+    loops = [asyncio.create_task(repeat(*step)) for step in steps]
     await send({"type": "lifespan.startup.complete"})
     await receive()
     for loop in loops:
@@ -35,19 +41,42 @@ async def lifespan(scope: Scope, receive: Receive, send: Send) -> None:
     await send({"type": "lifespan.shutdown.complete"})
 
 
-async def _repeat(seconds: float, step: Callable[[], Awaitable[None]]) -> None:
+def scheduled_steps() -> list[tuple[float, Step]]:
+    """Each with the seconds between its runs. Any number of processes may run them at once."""
+    steps: list[tuple[float, Callable[[], None]]] = [
+        (1, jobs.sweep),
+        (5, _tidy),
+        (5, delete_discarded),
+        (3600, _expire),
+    ]
+    if settings.NOTIFY_URL:
+        steps.append((1, send_due))
+    return [(seconds, _in_thread(step)) for seconds, step in steps]
+
+
+async def repeat(seconds: float, step: Step) -> None:
     while True:
         try:
             await step()
         except Exception as error:
             logger.warning("A background step failed, and will be tried again: %r", error)
-            await asyncio.sleep(2)
-        await asyncio.sleep(seconds)
+            await asyncio.sleep(min(max(seconds, 2), 60))
+        else:
+            await asyncio.sleep(seconds)
+
+
+def _in_thread(step: Callable[[], None]) -> Step:
+    return database_sync_to_async(step, thread_sensitive=False)
+
+
+def _expire() -> None:
+    SessionStore.clear_expired()
+    if settings.RETENTION_DAYS:
+        logger.info("Retention deleted %s", prune(settings.RETENTION_DAYS))
 
 
 def _tidy() -> None:
-    jobs.sweep()
-    delete_discarded()
+    forget_the_dead()
     tidy_batches()
     delete_abandoned()
     old = Change.objects.filter(created__lt=timezone.now() - timedelta(minutes=1))

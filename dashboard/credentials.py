@@ -8,6 +8,7 @@ from datetime import timedelta
 
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX, make_password
 from django.contrib.auth.models import User
+from django.db import DatabaseError
 from django.urls import reverse
 from django.utils import timezone
 
@@ -16,11 +17,19 @@ from ingest.models import Cluster
 
 ADMINISTRATOR = "admin"
 _LINK_LIFE = timedelta(hours=24)
+_USE_NOTED_EVERY = timedelta(minutes=1)
 
 
-def issue_token(name: str, cluster: Cluster | None = None) -> str:
+def issue_token(name: str, cluster: Cluster | None = None, scope: str = "", days: int | None = None) -> str:
+    """Unless a scope is given, a token for one cluster can only ingest, since it will live inside that cluster."""
     secret = f"pw_{secrets.token_urlsafe(32)}"
-    ApiToken.objects.create(name=name, cluster=cluster, digest=_digest(secret))
+    ApiToken.objects.create(
+        name=name,
+        cluster=cluster,
+        scope=scope or (ApiToken.Scope.INGEST if cluster else ApiToken.Scope.BOTH),
+        expires=timezone.now() + timedelta(days=days) if days else None,
+        digest=_digest(secret),
+    )
     return secret
 
 
@@ -37,16 +46,27 @@ def token_for(authorization: str) -> ApiToken | None:
             scheme, secret = "bearer", base64.b64decode(secret).decode().partition(":")[2]
     if scheme.lower() != "bearer":
         return None
-    return ApiToken.objects.filter(digest=_digest(secret.strip()), revoked=None).first()
+    token = ApiToken.objects.filter(digest=_digest(secret.strip())).first()
+    if token is None or token.state != "active":
+        return None
+    if not token.last_used or timezone.now() - token.last_used > _USE_NOTED_EVERY:
+        # Reading must go on while the disk is too full to write this.
+        with suppress(DatabaseError):
+            ApiToken.objects.filter(pk=token.pk).update(last_used=timezone.now())
+    return token
 
 
 def nobody_has_a_password() -> bool:
     return not User.objects.filter(is_active=True).exclude(password__startswith=UNUSABLE_PASSWORD_PREFIX).exists()
 
 
-def issue_sign_in_path() -> str:
-    defaults = {"is_superuser": True, "password": make_password(None)}
-    user, _ = User.objects.get_or_create(username=ADMINISTRATOR, defaults=defaults)
+def issue_sign_in_path(user: User | None = None) -> str:
+    """With no user given, it is for the built-in administrator, who is made or restored if need be."""
+    if user is None:
+        powers = {"is_superuser": True, "is_active": True}
+        user, _ = User.objects.update_or_create(
+            username=ADMINISTRATOR, defaults=powers, create_defaults={**powers, "password": make_password(None)}
+        )
     secret = secrets.token_urlsafe(32)
     SignInLink.objects.filter(expires__lt=timezone.now()).delete()
     SignInLink.objects.create(user=user, digest=_digest(secret), expires=timezone.now() + _LINK_LIFE)

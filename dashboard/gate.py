@@ -10,13 +10,16 @@ from typing import Any
 from channels.db import database_sync_to_async
 from django.conf import settings
 from django.contrib.auth import SESSION_KEY
+from django.contrib.auth.models import User
 from django.contrib.sessions.backends.db import SessionStore
 from django.db import DatabaseError
 from django.http.cookie import parse_cookie
 from django.urls import reverse
 
+from dashboard.access.permissions import Access, Permission
 from dashboard.credentials import token_for
 from ingest.limits import MIB
+from ingest.outages import is_out_of_space
 from ingest.storage import has_room_for
 
 Scope = dict[str, Any]
@@ -60,12 +63,14 @@ class Gate:
     async def _admit(self, scope: Scope, receive: Receive, send: Send, limit_name: str) -> None:
         limit = getattr(settings.LIMITS, limit_name)
         try:
-            is_known = await _has_credentials(scope)
+            access = await _access_of(scope)
         except DatabaseError:
             await _refuse(send, 503, DATABASE_DOWN)
             return
-        if not is_known:
+        if access is None:
             await _refuse(send, 401, NO_CREDENTIALS)
+        elif not access.has_somewhere(Permission.SEND):
+            await _refuse(send, 403, "Sending needs the responder role, or a token that can ingest.")
         elif _declared_size(scope) <= limit and (shortage := _disk_shortage(_declared_size(scope))):
             await _refuse(send, 507, shortage)
         else:
@@ -87,7 +92,13 @@ class Gate:
             await _refuse(send, 413, too_large)
             return {"type": "http.disconnect"}
 
-        await self._application(scope, bounded_receive, send)
+        try:
+            await self._application(scope, bounded_receive, send)
+        except OSError as error:
+            # The body is spooled outside Django's handling of errors.
+            if not is_out_of_space(error):
+                raise
+            await _refuse(send, *storage_refusal(error))
 
 
 def _declared_size(scope: Scope) -> int:
@@ -95,10 +106,20 @@ def _declared_size(scope: Scope) -> int:
 
 
 @database_sync_to_async
-def _has_credentials(scope: Scope) -> bool:
-    """A first look only. The view checks them in full."""
+def _access_of(scope: Scope) -> Access | None:
+    """A first look only. The view checks the credentials in full."""
+    if token := token_for(header(scope, b"authorization")):
+        return Access.of(token)
     session_key = parse_cookie(header(scope, b"cookie")).get(settings.SESSION_COOKIE_NAME)
-    return bool(token_for(header(scope, b"authorization")) or SessionStore(session_key).get(SESSION_KEY))
+    user_id = SessionStore(session_key).get(SESSION_KEY)
+    user = User.objects.filter(pk=user_id).first() if user_id else None
+    return Access.of(user) if user else None
+
+
+def storage_refusal(error: OSError) -> tuple[int, str]:
+    """The status and the words for a request that the disk or the object store failed."""
+    status = 507 if is_out_of_space(error) else 503
+    return status, f"The storage failed, and nothing was stored: {error.strerror or error}. Try again."
 
 
 def _disk_shortage(size: int) -> str:

@@ -1,13 +1,19 @@
-"""Links to a line of a file."""
+"""Links to the site, and to a line of a file."""
 
 from uuid import UUID
 
+from django.conf import settings
+from django.http import HttpRequest
 from django.urls import reverse
 
 from dashboard.models import Alert
 from ingest.analysis.capture import split_file_id
 from ingest.models.evidence import Cited
 from patterns.signals import Citation
+
+
+def site_url(request: HttpRequest) -> str:
+    return settings.SITE_URL or request.build_absolute_uri("/").rstrip("/")
 
 
 def line_url(upload_id: UUID | str, file: int, line: int | None = None) -> str:

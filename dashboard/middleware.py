@@ -5,6 +5,8 @@ from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django_htmx.http import HttpResponseClientRefresh
 
+from dashboard.access.rules import authorize
+
 # Plotly writes style attributes, and exports images through blobs.
 _POLICY = (
     "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; "
@@ -24,7 +26,7 @@ def content_security_policy(
 
 
 class SignInRequired(LoginRequiredMiddleware):
-    """Every view needs a signed-in user unless it says otherwise. The API checks its own credentials."""
+    """Every view needs a signed-in user with the right role, unless it says otherwise. The API makes its own call."""
 
     def process_view(
         self,
@@ -36,5 +38,7 @@ class SignInRequired(LoginRequiredMiddleware):
         if request.resolver_match and request.resolver_match.namespace == "api":
             return None
         refusal = super().process_view(request, view_func, view_args, view_kwargs)
+        if refusal is None and getattr(view_func, "login_required", True):
+            authorize(request, view_func, view_kwargs)
         # htmx would follow the redirect, and paste the sign-in page into the one that is open.
         return HttpResponseClientRefresh() if refusal and "HX-Request" in request.headers else refusal

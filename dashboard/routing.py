@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from channels.auth import AuthMiddlewareStack
 from channels.routing import ProtocolTypeRouter, URLRouter
+from channels.sessions import CookieMiddleware
 from django.urls import path
 
 from dashboard.background import lifespan
@@ -15,5 +15,5 @@ def route(django_application: Application) -> ProtocolTypeRouter:
     changes: Any = ChangeConsumer.as_asgi()
     sockets: list[Any] = [path("ws/fleet", changes), path("ws/clusters/<int:cluster_id>", changes)]
     return ProtocolTypeRouter(
-        {"http": Gate(django_application), "websocket": AuthMiddlewareStack(URLRouter(sockets)), "lifespan": lifespan}
+        {"http": Gate(django_application), "websocket": CookieMiddleware(URLRouter(sockets)), "lifespan": lifespan}
     )

@@ -1,8 +1,7 @@
-from django.contrib.auth.views import LoginView, LogoutView
 from django.urls import include, path
 
+from dashboard.access import oidc
 from dashboard.views import (
-    access,
     catalog,
     connect,
     figures,
@@ -10,8 +9,11 @@ from dashboard.views import (
     findings,
     fleet,
     incidents,
+    management,
+    probes,
     screens,
     search,
+    sign_in,
     uploads,
 )
 
@@ -35,6 +37,8 @@ cluster_pages = [
     path("findings/<slug:key>/", findings.finding, name="finding"),
     path("uploads/", uploads.upload_list, name="uploads"),
     path("uploads/activity/", uploads.activity, name="activity"),
+    path("settings/", management.cluster_settings, name="cluster-settings"),
+    path("delete/", management.remove_cluster, name="delete-cluster"),
 ]
 
 upload_pages = [
@@ -56,10 +60,18 @@ incident_pages = [
 
 urlpatterns = [
     path("", fleet.fleet, name="fleet"),
-    path("healthz", access.healthz, name="healthz"),
-    path("sign-in/", LoginView.as_view(template_name="sign_in.html"), name="sign-in"),
-    path("sign-in/<str:secret>/", access.sign_in_by_link, name="sign-in-link"),
-    path("sign-out/", LogoutView.as_view(), name="sign-out"),
+    path("healthz", probes.healthz, name="healthz"),
+    path("readyz", probes.readyz, name="readyz"),
+    path("metrics", probes.metrics, name="metrics"),
+    path("sign-in/", sign_in.SignIn.as_view(), name="sign-in"),
+    path("sign-in/<str:secret>/", sign_in.sign_in_by_link, name="sign-in-link"),
+    path("sign-out/", sign_in.sign_out, name="sign-out"),
+    path("oidc/", oidc.begin, name="oidc"),
+    path("oidc/callback/", oidc.callback, name="oidc-callback"),
+    path("settings/", sign_in.account, name="account"),
+    path("settings/users/", management.users, name="users"),
+    path("settings/users/<int:user_id>/", management.user, name="user"),
+    path("settings/tokens/", management.tokens, name="tokens"),
     path("clusters/<int:cluster_id>/", include(cluster_pages)),
     path("clusters/", connect.new_cluster, name="new-cluster"),
     path("incidents/<int:incident_id>/", include(incident_pages)),

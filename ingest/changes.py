@@ -7,7 +7,7 @@ from asgiref.sync import async_to_sync
 from channels.layers import get_channel_layer
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Count, F, Sum
+from django.db.models import Count, F, QuerySet, Sum
 from django.dispatch import Signal
 
 from ingest.models import Change, Cluster
@@ -26,11 +26,12 @@ def cluster_group(cluster_id: int) -> str:
     return f"cluster.{cluster_id}"
 
 
-def page_version(cluster_id: int | None) -> str:
+def page_version(cluster_id: int | None, among: QuerySet[Cluster] | None = None) -> str:
     """Return a value that differs once the pages of a cluster, or of the fleet, have changed."""
     if cluster_id is not None:
         return str(Cluster.objects.filter(pk=cluster_id).values_list("page_version", flat=True).first())
-    return "{count}.{total}".format(**Cluster.objects.aggregate(count=Count("id"), total=Sum("page_version")))
+    fleet = Cluster.objects.all() if among is None else among
+    return "{count}.{total}".format(**fleet.aggregate(count=Count("id"), total=Sum("page_version")))
 
 
 def announce(cluster_id: int, topic: Topic) -> None:
@@ -47,6 +48,6 @@ async def broadcast(cluster_id: int, topic: str) -> None:
     assert layer is not None
     try:
         for group in (cluster_group(cluster_id), FLEET_GROUP):
-            await layer.group_send(group, {"type": "changed", "topic": topic})
+            await layer.group_send(group, {"type": "changed", "topic": topic, "cluster": cluster_id})
     except Exception as error:
         logger.warning("Open pages could not be told of a change: %s", error)

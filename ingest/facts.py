@@ -5,7 +5,7 @@ from datetime import datetime
 from msgspec import Struct
 
 
-class Fact(Struct, frozen=True, kw_only=True):
+class Fact(Struct, frozen=True, kw_only=True, tag_field="fact", tag=True):
     """`key` names the object across captures. `file` is the file's number within its upload."""
 
     key: str

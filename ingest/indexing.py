@@ -7,7 +7,7 @@ from ingest.analysis.log_table import LogFile, write_log_table
 from ingest.changes import announce
 from ingest.jobs import Lease
 from ingest.models import Upload
-from ingest.storage import Texts, deleted_on_error, discard, open_texts, publish
+from ingest.storage import Texts, discard, local_path, open_texts, publish
 from patterns.signals import Origin
 
 
@@ -15,10 +15,12 @@ def index_logs(lease: Lease) -> None:
     upload = lease.job.upload
     assert upload is not None
     path = lease.folder / "logs.parquet"
+    # Fetched whole, since all of it is about to be read.
+    local_path(str(upload.pack))
     with open_texts() as texts:
         write_log_table(_log_files(upload, texts, lease), path)
     name = publish(f"{upload.folder}/logs.parquet", path)
-    with deleted_on_error(name), lease.fence():
+    with lease.fence(name):
         row = Upload.objects.select_for_update().get(pk=upload.pk)
         # If the upload was read again meanwhile, a later job indexes that reading.
         if row.pack != upload.pack and row.log_index:

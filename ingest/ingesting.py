@@ -1,37 +1,107 @@
-"""The job that reads one upload, stores what it holds, and matches the cluster again."""
+"""The jobs that read one upload, alone or in shares, store what it holds, and match the cluster again."""
 
 from collections.abc import Sequence
 
 from django.conf import settings
 from django.db.models import F
 
+from ingest import chunks
+from ingest.analysis.assembling import assemble
 from ingest.analysis.capture import Capture
 from ingest.analysis.matching import gather_capture
+from ingest.analysis.parts import Contents, Part
 from ingest.analysis.reading import CaptureReader
 from ingest.analysis.report import Report, summarise
+from ingest.analysis.shares import WHOLE, Share
 from ingest.catalog import site_catalog
 from ingest.changes import announce
 from ingest.current_state import mark_current
 from ingest.jobs import JobError, Lease, enqueue
 from ingest.limits import LimitExceededError
-from ingest.models import Cluster, Job, Upload
+from ingest.models import Cluster, Job, Tally, Upload
 from ingest.models.uploads import State
 from ingest.rematching import rematch
 from ingest.rows import replace_rows
-from ingest.storage import deleted_on_error, discard, publish
+from ingest.storage import discard, local_path, publish
+from ingest.workers import live_slots
 from patterns.engine import match
 from patterns.findings import Finding
-from patterns.schema import Pattern
 
-_READING_SHARE = 85
+_READING_PERCENT = 85
+# Each share unpacks the whole upload, so past this more of them gain little.
+_MOST_SHARES = 16
 
 
 def ingest_upload(lease: Lease) -> None:
-    upload = lease.job.upload
-    assert upload is not None
-    patterns = site_catalog().patterns
-    capture = _read(upload, patterns, lease)
-    lease.report(_READING_SHARE, "Storing what was read")
+    upload = _upload(lease)
+    for original in upload.originals.all():
+        chunks.join(str(original.file), lease.folder)
+    count = min(live_slots()["uploads"], upload.size // settings.SHARE_BYTES, _MOST_SHARES)
+    if count < 2 or upload.streamed_until:
+        _complete(upload, [_read(upload, WHOLE, lease)], lease)
+        return
+    with lease.fence():
+        _drop_parts(upload)
+        for index in range(count):
+            enqueue(Job.Kind.READ, upload.cluster, upload, Share(index, count))
+        lease.finish()
+
+
+def read_share(lease: Lease) -> None:
+    upload, share = _upload(lease), Share(lease.job.share, lease.job.shares)
+    part = _read(upload, share, lease)
+    paths = {
+        "contents": part.contents.save(lease.folder / "contents"),
+        "pack": part.pack,
+        "audit_stages": part.audit_stages,
+    }
+    files = {field: publish(f"{upload.folder}/part-{field}", path) for field, path in paths.items() if path}
+    with lease.fence(*files.values()):
+        # The lock makes the last two shares take turns, so that one of them sees that it is the last.
+        Upload.objects.select_for_update().get(pk=upload.pk)
+        upload.parts.create(share=share.index, **files)
+        if upload.parts.count() == share.count:
+            enqueue(Job.Kind.ASSEMBLE, upload.cluster, upload)
+        lease.finish()
+
+
+def assemble_shares(lease: Lease) -> None:
+    upload = _upload(lease)
+    lease.report(_READING_PERCENT, "Joining what was read")
+    parts = [
+        Part(
+            Contents.load(local_path(str(part.contents))),
+            local_path(str(part.pack)),
+            local_path(str(part.audit_stages)) if part.audit_stages else None,
+        )
+        for part in upload.parts.all()
+    ]
+    _complete(upload, parts, lease)
+
+
+def _upload(lease: Lease) -> Upload:
+    assert lease.job.upload is not None
+    return lease.job.upload
+
+
+def _read(upload: Upload, share: Share, lease: Lease) -> Part:
+    def progress(done: int, path: str) -> None:
+        lease.report(min(done * _READING_PERCENT // max(upload.size, 1), _READING_PERCENT), f"Reading {path}")
+
+    patterns, now = site_catalog().patterns, upload.streamed_until or upload.created
+    try:
+        with CaptureReader(str(upload.pk), lease.folder, patterns, settings.LIMITS, progress, now, share) as reader:
+            for original in upload.originals.all():
+                with local_path(str(original.file)).open("rb") as file:
+                    reader.add(original.name, reader.walker.walk_file(original.name, file))
+            return reader.part()
+    except LimitExceededError as error:
+        raise JobError(str(error)) from error
+
+
+def _complete(upload: Upload, parts: Sequence[Part], lease: Lease) -> None:
+    capture, patterns = assemble(str(upload.pk), parts, lease.folder), site_catalog().patterns
+    lease.report(_READING_PERCENT, "Storing what was read")
     gathered = gather_capture(capture, patterns)
     alone = [finding for finding in match(patterns, gathered.evidence) if finding.verdict != "ruled_out"]
     _store(upload, capture, summarise(capture, gathered), alone, lease)
@@ -41,23 +111,18 @@ def ingest_upload(lease: Lease) -> None:
     rematch(lease)
     with lease.fence():
         Upload.objects.filter(pk=upload.pk).update(state=State.DONE, percent=100, activity="")
+        _drop_parts(upload)
         enqueue(Job.Kind.INDEX, upload.cluster, upload)
         announce(upload.cluster_id, "evidence")
+        if not upload.streamed_until:
+            Tally.add("uploads_read")
+            Tally.add("upload_bytes_read", upload.size)
+            lease.finish()
 
 
-def _read(upload: Upload, patterns: Sequence[Pattern], lease: Lease) -> Capture:
-    def progress(done: int, path: str) -> None:
-        lease.report(min(done * _READING_SHARE // max(upload.size, 1), _READING_SHARE), f"Reading {path}")
-
-    now = upload.streamed_until or upload.created
-    try:
-        with CaptureReader(str(upload.pk), lease.folder, patterns, settings.LIMITS, progress, now) as reader:
-            for original in upload.originals.all():
-                with original.file.open("rb") as file:
-                    reader.add(original.name, reader.walker.walk_file(original.name, file))
-            return reader.finish()
-    except LimitExceededError as error:
-        raise JobError(str(error)) from error
+def _drop_parts(upload: Upload) -> None:
+    discard(*(name for names in upload.parts.values_list("contents", "pack", "audit_stages") for name in names))
+    upload.parts.all().delete()
 
 
 def _store(upload: Upload, capture: Capture, summary: Report, alone: Sequence[Finding], lease: Lease) -> None:
@@ -69,11 +134,12 @@ def _store(upload: Upload, capture: Capture, summary: Report, alone: Sequence[Fi
     # A segment only grows, so its index stays right for as far as it goes.
     if not upload.streamed_until:
         files["log_index"] = ""
-    with deleted_on_error(*files.values()), lease.fence():
-        Cluster.objects.filter(pk=upload.cluster_id).update(evidence_version=F("evidence_version") + 1)
+    with lease.fence(*files.values()):
         row = Upload.objects.filter(pk=upload.pk)
         discard(*row.values_list(*files).get())
         replace_rows(upload, capture)
+        # Only now, since this locks the cluster, and its alerts wait for that lock.
+        Cluster.objects.filter(pk=upload.cluster_id).update(evidence_version=F("evidence_version") + 1)
         uid = next(iter(capture.cluster_uids), "")
         # A stream is tied to its cluster by its token, and holding it would stop all that follows.
         question = "" if upload.streamed_until else _question(upload, uid)

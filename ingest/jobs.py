@@ -11,36 +11,49 @@ import threading
 import time
 import uuid
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
 from pathlib import Path
 
 from celery import current_app
 from django.conf import settings
-from django.db import DatabaseError, connection, transaction
+from django.db import DatabaseError, InterfaceError, connection, transaction
 from django.db.models import F, QuerySet
+from django.db.models.functions import Greatest
 from django.utils import timezone
 
+from ingest import file_cache, workers
 from ingest.analysis.reading import Interrupted
+from ingest.analysis.shares import WHOLE, Share
 from ingest.changes import announce
-from ingest.models import Cluster, Job, Upload
+from ingest.models import Cluster, Job, Tally, Upload
 from ingest.models.uploads import State
+from ingest.outages import describe_outage
+from ingest.storage import adopt, deleted_on_error
 
 logger = logging.getLogger(__name__)
 
 RUN_JOB = "ingest.run_job"
 
 _BEAT_SECONDS = 0.3
+# How long a job waits out a full disk or the like. What never fits must fail in the end.
+_PATIENCE = timedelta(days=1)
 
 
 class JobError(Exception):
     """A failure that another attempt would only repeat. Its message is for the user."""
 
 
-def enqueue(kind: Job.Kind, cluster: Cluster, upload: Upload | None = None) -> Job:
-    job = Job.objects.create(kind=kind, cluster=cluster, upload=upload, due=_lease_end())
-    transaction.on_commit(lambda: _send(job.pk))
+def enqueue(kind: Job.Kind, cluster: Cluster, upload: Upload | None = None, share: Share = WHOLE) -> Job:
+    job = Job.objects.create(
+        kind=kind, cluster=cluster, upload=upload, due=_lease_end(), share=share.index, shares=share.count
+    )
+    transaction.on_commit(lambda: _send(job))
     return job
+
+
+def queue_of(kind: str) -> str:
+    return "live" if kind == Job.Kind.STREAM else "uploads"
 
 
 def run(job_id: int, work: Callable[["Lease"], None]) -> None:
@@ -49,18 +62,27 @@ def run(job_id: int, work: Callable[["Lease"], None]) -> None:
     queued = Job.objects.filter(pk=job_id, state=State.QUEUED)
     if not queued.update(state=State.RUNNING, holder=holder, due=_lease_end(), attempts=F("attempts") + 1):
         return
-    lease = Lease(Job.objects.get(pk=job_id), holder)
+    if not (job := Job.objects.filter(pk=job_id).first()):
+        return
+    lease, began = Lease(job, holder), time.monotonic()
     try:
         with lease.kept_alive():
             work(lease)
         lease.held.update(state=State.DONE)
     except Interrupted:
-        logger.info("Job %s was taken from this worker", job_id)
+        logger.info("Job %s was given up by this worker", job_id)
+        _put_back(lease.held, timedelta())
     except JobError as error:
         _fail(lease.held, str(error))
     except Exception as error:
-        logger.exception("Job %s failed", job_id)
-        _retry_or_fail(lease.held, lease.job, f"{type(error).__name__}: {error}")
+        if (outage := describe_outage(error)) and timezone.now() - job.created < _PATIENCE:
+            _wait_out(lease, outage)
+        else:
+            logger.exception("Job %s failed", job_id)
+            _retry_or_fail(lease.held, job, f"{type(error).__name__}: {error}")
+    else:
+        seconds = round(time.monotonic() - began, 3)
+        logger.info("Job %s is done", job_id, extra={"kind": job.kind, "upload": job.upload_id, "seconds": seconds})
 
 
 def sweep() -> None:
@@ -74,7 +96,7 @@ def sweep() -> None:
         finished.delete()
     for job in overdue.filter(state=State.QUEUED).order_by("id"):
         if overdue.filter(pk=job.pk, state=State.QUEUED).update(due=_lease_end()):
-            _send(job.pk)
+            _send(job)
 
 
 def hand_back() -> None:
@@ -82,7 +104,17 @@ def hand_back() -> None:
     running = Job.objects.filter(state=State.RUNNING)
     for holder in running.values_list("holder", flat=True):
         shutil.rmtree(_work_folder(holder), ignore_errors=True)
-    running.update(state=State.QUEUED, holder=None, due=timezone.now(), attempts=F("attempts") - 1)
+    _put_back(running, timedelta())
+
+
+def delete_leftovers() -> None:
+    """Remove what killed processes left on this host, and idle copies of files in S3."""
+    if settings.S3_BUCKET:
+        file_cache.trim()
+    folders = set(Path(settings.WORK_DIR).glob("job-*"))
+    in_use = Job.objects.filter(state=State.RUNNING).values_list("holder", flat=True)
+    for folder in folders.difference(map(_work_folder, in_use)):
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 class Lease:
@@ -94,19 +126,24 @@ class Lease:
         self._lost = False
 
     def report(self, percent: int, activity: str) -> None:
-        """Note progress, for the heartbeat to publish. Stops the work if the job is no longer ours."""
-        if self._lost:
+        """Note progress, for the heartbeat to publish. Stops the work if it is no longer ours, or we are stopping."""
+        if self._lost or workers.stopping.value:
             raise Interrupted
         self._progress = (percent, activity)
 
     @contextmanager
-    def fence(self) -> Iterator[None]:
-        """Open a transaction that commits only if this worker still holds the job."""
-        with transaction.atomic():
+    def fence(self, *published: str) -> Iterator[None]:
+        """Open a transaction that commits only if this worker still holds the job. The files are kept only then."""
+        with deleted_on_error(*published), transaction.atomic():
             if not self.held.update(due=_lease_end()):
                 raise Interrupted
+            adopt(*published)
             yield
             self.held.update(due=_lease_end())
+
+    def finish(self) -> None:
+        """Inside `fence`, for a job that must not run again once that has committed."""
+        self.held.update(state=State.DONE)
 
     @contextmanager
     def kept_alive(self) -> Iterator[None]:
@@ -130,7 +167,7 @@ class Lease:
             try:
                 self._renew(progress)
                 published, renewed_at = progress, time.monotonic()
-            except DatabaseError as error:
+            except (DatabaseError, InterfaceError) as error:
                 logger.warning("The lease on job %s could not be renewed: %s", self.job.pk, error)
                 connection.close()
         connection.close()
@@ -138,16 +175,39 @@ class Lease:
     def _renew(self, progress: tuple[int, str]) -> None:
         with transaction.atomic():
             self._lost = not self.held.update(due=_lease_end())
-            pending = _upload_of(self.job).filter(state__in=(State.QUEUED, State.RUNNING))
-            if not self._lost and pending.update(state=State.RUNNING, percent=progress[0], activity=progress[1]):
+            # Of an upload's shares, the one that is furthest on is shown.
+            percent = Greatest("percent", progress[0]) if self.job.shares > 1 else progress[0]
+            if not self._lost and _pending(self.job).update(state=State.RUNNING, percent=percent, activity=progress[1]):
                 announce(self.job.cluster_id, "progress")
+
+
+def _put_back(rows: QuerySet[Job], delay: timedelta, cause: str = "") -> int:
+    """Queue jobs again, without counting the attempt against them."""
+    due = timezone.now() + delay
+    return rows.update(state=State.QUEUED, holder=None, due=due, attempts=F("attempts") - 1, error=cause)
+
+
+def _wait_out(lease: Lease, outage: str) -> None:
+    """An outage is not the upload's fault. If even that cannot be recorded for a while, the lease ends as usual."""
+    logger.warning("Job %s waits, because %s", lease.job.pk, outage)
+    delay = min(max((timezone.now() - lease.job.created) / 10, timedelta(seconds=2)), timedelta(minutes=5))
+    for _ in range(60):
+        connection.close()
+        with suppress(DatabaseError, InterfaceError), transaction.atomic():
+            if _put_back(lease.held, delay, outage):
+                _pending(lease.job).update(activity=f"Waiting, because {outage}. It goes on by itself.")
+                announce(lease.job.cluster_id, "progress")
+            return
+        if workers.stopping.value:
+            return
+        time.sleep(1)
 
 
 def _retry_or_fail(row: QuerySet[Job], job: Job, cause: str) -> None:
     if job.attempts >= settings.JOB_MAX_ATTEMPTS:
         _fail(row, f"It was tried {job.attempts} times. The last attempt ended because of this: {cause}.")
-    else:
-        row.update(state=State.QUEUED, holder=None, due=timezone.now(), error=cause)
+    elif row.update(state=State.QUEUED, holder=None, due=timezone.now(), error=cause):
+        Tally.add("job_retries")
 
 
 @transaction.atomic
@@ -156,7 +216,12 @@ def _fail(row: QuerySet[Job], message: str) -> None:
         return
     row.update(state=State.FAILED, error=message)
     _upload_of(job).update(state=State.FAILED, error=message, activity="")
+    Tally.add("job_failures")
     announce(job.cluster_id, "evidence")
+
+
+def _pending(job: Job) -> QuerySet[Upload]:
+    return _upload_of(job).filter(state__in=(State.QUEUED, State.RUNNING))
 
 
 def _upload_of(job: Job) -> QuerySet[Upload]:
@@ -168,11 +233,11 @@ def _upload_of(job: Job) -> QuerySet[Upload]:
     )
 
 
-def _send(job_id: int) -> None:
+def _send(job: Job) -> None:
     try:
-        current_app.send_task(RUN_JOB, args=[job_id])
+        current_app.send_task(RUN_JOB, args=[job.pk], queue=workers.QUEUES[queue_of(job.kind)])
     except Exception as error:
-        logger.warning("Job %s could not be sent to a worker yet: %s", job_id, error)
+        logger.warning("Job %s could not be sent to a worker yet: %s", job.pk, error)
 
 
 def _lease_end() -> datetime:

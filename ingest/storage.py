@@ -1,21 +1,30 @@
 """Files in Django's storage."""
 
 import os
+import secrets
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from datetime import timedelta
+from functools import partial
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, Any, cast
 
 from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import default_storage
+from django.db import DatabaseError, InterfaceError
 from django.utils import timezone
 
+from ingest import file_cache
 from ingest.analysis.capture import split_file_id
 from ingest.analysis.pack import PackedFile
-from ingest.models import Discard, SourceFile
+from ingest.models import Discard, Hold, SourceFile
+
+if TYPE_CHECKING:
+    from ingest.object_store import ObjectStore
+
+_TIME_TO_ADOPT = timedelta(days=1)
 
 
 class _Movable(File):  # type: ignore[type-arg]
@@ -25,10 +34,16 @@ class _Movable(File):  # type: ignore[type-arg]
         return str(self.file.name)  # type: ignore[union-attr]
 
 
+def object_store() -> "ObjectStore | None":
+    """None where files are kept in a folder."""
+    return cast("ObjectStore", default_storage) if settings.S3_BUCKET else None
+
+
 def save_durably(name: str, content: "File[Any]") -> str:
     """Save a file so that it survives a power cut, and return the name it got."""
     saved = default_storage.save(name, content)
-    sync(local_path(saved))
+    if not object_store():
+        sync(local_path(saved))
     return saved
 
 
@@ -42,31 +57,59 @@ def sync(path: Path) -> None:
 
 
 def publish(name: str, path: Path) -> str:
-    with path.open("rb") as file:
-        return save_durably(name, _Movable(file))
+    """Move a file into storage, under a name that is never used again. Unless it is `adopted`, it will be deleted."""
+    folder, _, base = name.rpartition("/")
+    name = f"{folder}/{secrets.token_hex(4)}-{base}"
+    discard_unless_adopted(name)
+    with deleted_on_error(name), path.open("rb") as file:
+        save_durably(name, _Movable(file))
+    if object_store():
+        file_cache.keep(name, path)
+    return name
+
+
+def discard_unless_adopted(name: str) -> None:
+    """For what is stored ahead of its row, so that a process which dies in between leaves nothing for ever."""
+    Discard.objects.create(name=name, created=timezone.now() + _TIME_TO_ADOPT)
+
+
+def adopt(*names: str) -> None:
+    """Call it in the transaction that stores the names."""
+    Discard.objects.filter(name__in=names).delete()
 
 
 @contextmanager
 def deleted_on_error(*names: str) -> Iterator[None]:
     try:
         yield
+    except (DatabaseError, InterfaceError):
+        # A commit whose answer was lost may have gone through, and the files are then in use.
+        raise
     except BaseException:
         for name in filter(None, names):
-            default_storage.delete(name)
+            with suppress(OSError):
+                _delete(name)
         raise
 
 
 def discard(*names: str) -> None:
+    """A name that ends in a slash is a folder."""
     Discard.objects.bulk_create(Discard(name=name) for name in names if name)
 
 
-def delete_discarded(grace: timedelta = timedelta(minutes=1)) -> None:
-    for row in Discard.objects.filter(created__lte=timezone.now() - grace):
-        default_storage.delete(row.name)
+def delete_discarded(grace: timedelta = timedelta(minutes=1), names: Sequence[str] | None = None) -> None:
+    if Hold.objects.filter(until__gt=timezone.now()).exists():
+        return
+    due = Discard.objects.filter(created__lte=timezone.now() - grace)
+    for row in due if names is None else due.filter(name__in=names):
+        _delete(row.name)
         row.delete()
 
 
 def local_path(name: str) -> Path:
+    """The file on this host's disk. For S3 that is a copy, which is fetched if need be."""
+    if store := object_store():
+        return file_cache.fetch(name, partial(store.download, name))
     return Path(default_storage.path(name))
 
 
@@ -76,9 +119,27 @@ def has_room_for(size: int) -> bool:
 
 def delete_folder(folder: str) -> None:
     with suppress(FileNotFoundError):
-        for name in default_storage.listdir(folder)[1]:
-            default_storage.delete(f"{folder}/{name}")
+        folders, files = default_storage.listdir(folder)
+        for name in folders:
+            delete_folder(f"{folder}/{name}")
+        for name in files:
+            _delete(f"{folder}/{name}")
         default_storage.delete(folder)
+
+
+def _delete(name: str) -> None:
+    if name.endswith("/"):
+        delete_folder(name.removesuffix("/"))
+        return
+    default_storage.delete(name)
+    if object_store():
+        file_cache.path_of(name).unlink(missing_ok=True)
+
+
+def _open_pack(name: str) -> IO[bytes]:
+    if (store := object_store()) and not file_cache.path_of(name).exists():
+        return cast(IO[bytes], store.open_ranges(name))
+    return local_path(name).open("rb")
 
 
 class Texts:
@@ -91,7 +152,7 @@ class Texts:
     def of(self, file: SourceFile) -> PackedFile:
         name = str(file.upload.pack)
         if name not in self._packs:
-            self._packs[name] = self._stack.enter_context(default_storage.open(name))
+            self._packs[name] = self._stack.enter_context(_open_pack(name))
         return PackedFile(self._packs[name], file.blocks, file.withheld)
 
     def by_id(self, file_id: str) -> PackedFile:

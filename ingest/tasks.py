@@ -2,13 +2,15 @@ from celery import shared_task
 
 from ingest import jobs
 from ingest.indexing import index_logs
-from ingest.ingesting import ingest_upload
+from ingest.ingesting import assemble_shares, ingest_upload, read_share
 from ingest.models import Job
 from ingest.rematching import rematch
 from ingest.streaming.segments import ingest_batches
 
 _WORK = {
     Job.Kind.INGEST: ingest_upload,
+    Job.Kind.READ: read_share,
+    Job.Kind.ASSEMBLE: assemble_shares,
     Job.Kind.MATCH: rematch,
     Job.Kind.INDEX: index_logs,
     Job.Kind.STREAM: ingest_batches,

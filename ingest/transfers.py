@@ -1,6 +1,6 @@
-"""Uploads that arrive in chunks. A file's length on disk is the only record of how much has come."""
+"""Uploads that arrive in chunks."""
 
-import os
+import errno
 from collections.abc import Sequence
 from datetime import timedelta
 from uuid import UUID
@@ -10,9 +10,10 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
 
+from ingest import chunks
 from ingest.limits import MIB, LimitExceededError
 from ingest.models import Transfer, Upload
-from ingest.storage import delete_folder, has_room_for, local_path, sync
+from ingest.storage import delete_folder, has_room_for
 from ingest.uploading import clean_cluster_name, default_cluster_name, printable, queue
 
 _KEPT_FOR = timedelta(days=1)
@@ -32,31 +33,29 @@ def begin(cluster_name: str, names: Sequence[str], sizes: Sequence[int], sender:
     if sum(sizes) > limits.max_upload_bytes:
         raise LimitExceededError(f"The upload is larger than {limits.describe('max_upload_bytes')} bytes.")
     if not has_room_for(sum(sizes)):
-        raise OSError(0, f"it would leave fewer bytes free on disk than {limits.describe('min_free_disk_bytes')}")
+        raise OSError(
+            errno.ENOSPC, f"it would leave fewer bytes free on disk than {limits.describe('min_free_disk_bytes')}"
+        )
     names = [printable(name) or "unnamed" for name in names]
     cluster_name = clean_cluster_name(cluster_name.strip() or default_cluster_name(names[0]))
     transfer = Transfer.objects.create(cluster_name=cluster_name, sender=sender, names=names, sizes=sizes)
-    local_path(transfer.folder).mkdir(parents=True)
     for name in _stored(transfer):
-        local_path(name).touch(0o600)
+        chunks.create(name)
     return transfer
 
 
 def received(transfer: Transfer) -> list[int]:
-    return [local_path(name).stat().st_size for name in _stored(transfer)]
+    return [*map(chunks.length, _stored(transfer))]
 
 
 def write(transfer: Transfer, index: int, offset: int, chunk: bytes) -> None:
     """A chunk may come twice, since its sender cannot know whether a dropped one arrived."""
     if index not in range(len(transfer.sizes)) or not 0 <= offset <= transfer.sizes[index] - len(chunk):
         raise ValidationError("The chunk lies outside the files that were announced.")
-    with local_path(_stored(transfer)[index]).open("r+b") as file:
-        if offset > (length := file.seek(0, os.SEEK_END)):
-            raise GapError(f"Only {length:,} bytes of {transfer.names[index]} have arrived. Go on from there.")
-        file.seek(offset)
-        file.write(chunk)
-        file.flush()
-        os.fsync(file.fileno())
+    name = _stored(transfer)[index]
+    if offset > (length := chunks.length(name)):
+        raise GapError(f"Only {length:,} bytes of {transfer.names[index]} have arrived. Go on from there.")
+    chunks.write(name, offset, chunk)
     Transfer.objects.filter(pk=transfer.pk).update(touched=timezone.now())
 
 
@@ -66,7 +65,6 @@ def finish(transfer_id: UUID) -> Upload | None:
     if transfer := Transfer.objects.select_for_update().filter(pk=transfer_id).first():
         if missing := sum(transfer.sizes) - sum(received(transfer)):
             raise GapError(f"{missing:,} bytes have not arrived.")
-        sync(local_path(_stored(transfer)[0]))
         upload = Upload(id=transfer.pk, size=sum(transfer.sizes), sender=transfer.sender)
         queue(upload, transfer.cluster_name, transfer.names, _stored(transfer))
         transfer.delete()

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from datetime import timedelta
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -13,10 +14,10 @@ from django.utils import timezone
 from ingest import jobs
 from ingest.analysis.report import Report, build_report
 from ingest.changes import announce
-from ingest.models import Cluster, Job, Original, Upload
+from ingest.models import Cluster, Job, Original, Transfer, Upload
 from ingest.models.uploads import State
 from ingest.parsers.output import Problem
-from ingest.storage import delete_folder, save_durably
+from ingest.storage import adopt, delete_discarded, deleted_on_error, discard, discard_unless_adopted, save_durably
 
 PASTED = "pasted.log"
 
@@ -50,12 +51,13 @@ def receive(cluster_name: str, files: Sequence["File[Any]"], sender: str) -> Upl
     cluster_name = clean_cluster_name(cluster_name)
     names = [file.name or "unnamed" for file in files]
     upload = Upload(size=sum(file.size for file in files), sender=sender)
-    try:
-        stored = [save_durably(f"{upload.folder}/original-{index}", file) for index, file in enumerate(files)]
+    folder = f"{upload.folder}/"
+    discard_unless_adopted(folder)
+    with deleted_on_error(folder):
+        stored = [save_durably(f"{folder}original-{index}", file) for index, file in enumerate(files)]
+    with transaction.atomic():
+        adopt(folder)
         queue(upload, cluster_name, names, stored)
-    except OSError:
-        delete_folder(upload.folder)
-        raise
     return upload
 
 
@@ -76,6 +78,8 @@ def read_again(upload: Upload) -> None:
     """Queue an upload that has finished or failed, for the present parsers and patterns."""
     settled = Upload.objects.filter(pk=upload.pk, state__in=(State.DONE, State.FAILED))
     if settled.update(state=State.QUEUED, percent=0, activity="", error=""):
+        # After one share has failed, the others may still be at work.
+        upload.jobs.filter(kind=Job.Kind.READ).delete()
         jobs.enqueue(Job.Kind.INGEST, upload.cluster, upload)
         announce(upload.cluster_id, "evidence")
 
@@ -83,13 +87,29 @@ def read_again(upload: Upload) -> None:
 @transaction.atomic
 def delete_upload(upload: Upload) -> None:
     """Remove an upload with its files. A worker that is reading it loses its job, and stops."""
-    folder = upload.folder
+    _delete_files([upload.folder])
     upload.jobs.all().delete()
     evidence_changed(upload.cluster)
     # These quote the upload, so they go at once. What the other uploads still show comes back with the next match.
     upload.findings.update(withdrawn=True)
     upload.delete()
-    transaction.on_commit(lambda: delete_folder(folder))
+
+
+@transaction.atomic
+def delete_cluster(cluster: Cluster) -> None:
+    """Remove a cluster with all that belongs to it, files included."""
+    cluster.jobs.all().delete()
+    transfers = Transfer.objects.filter(cluster_name=cluster.name)
+    _delete_files([item.folder for rows in (cluster.uploads.all(), transfers) for item in rows])
+    transfers.delete()
+    announce(cluster.pk, "evidence")
+    cluster.delete()
+
+
+def _delete_files(folders: Sequence[str]) -> None:
+    """At once if that works out. Otherwise the rows remain, and the scheduler sees to it."""
+    discard(*(names := [f"{folder}/" for folder in folders]))
+    transaction.on_commit(lambda: delete_discarded(timedelta(), names), robust=True)
 
 
 @transaction.atomic

@@ -2,15 +2,15 @@
 
 import logging
 
-from django.core.exceptions import ValidationError
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import DatabaseError
 from django.http import HttpRequest, HttpResponse
 from ninja import NinjaAPI, Swagger
 from ninja.errors import AuthenticationError
 
 from dashboard.api import clusters, deliveries, incidents, screens, search, transfers, uploads
-from dashboard.api.auth import AUTHENTICATORS, credentials_required
-from dashboard.gate import DATABASE_DOWN, NO_CREDENTIALS
+from dashboard.api.auth import AUTHENTICATORS, authorized, credentials_required
+from dashboard.gate import DATABASE_DOWN, NO_CREDENTIALS, storage_refusal
 
 api = NinjaAPI(
     title="Planewatch",
@@ -20,6 +20,7 @@ api = NinjaAPI(
     docs=Swagger(settings={"validatorUrl": None}),
     docs_decorator=credentials_required,
 )
+api.add_decorator(authorized)
 for module in (uploads, transfers, clusters, screens, search, deliveries, incidents):
     api.add_router("", module.router)
 
@@ -27,6 +28,21 @@ for module in (uploads, transfers, clusters, screens, search, deliveries, incide
 @api.exception_handler(AuthenticationError)
 def _unauthenticated(request: HttpRequest, error: AuthenticationError) -> HttpResponse:
     return api.create_response(request, {"detail": NO_CREDENTIALS}, status=401)
+
+
+@api.exception_handler(PermissionDenied)
+def _forbidden(request: HttpRequest, error: PermissionDenied) -> HttpResponse:
+    # Programs have always had 401 when they read with a token that is for sending.
+    is_sender = getattr(getattr(request, "auth", None), "scope", "") == "ingest"
+    status = 401 if is_sender and request.method == "GET" else 403
+    return api.create_response(request, {"detail": str(error)}, status=status)
+
+
+@api.exception_handler(OSError)
+def _storage_fault(request: HttpRequest, error: OSError) -> HttpResponse:
+    logging.getLogger(__name__).error("The storage failed a request: %s", error)
+    status, detail = storage_refusal(error)
+    return api.create_response(request, {"detail": detail}, status=status)
 
 
 @api.exception_handler(ValidationError)

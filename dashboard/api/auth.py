@@ -7,19 +7,20 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from ninja.security import HttpBearer, SessionAuth
 
+from dashboard.access.rules import authorize
 from dashboard.credentials import token_for
 from dashboard.gate import NO_CREDENTIALS
 from dashboard.models import ApiToken
+from ingest.models import Cluster
 
 
 class Token(HttpBearer):
     def authenticate(self, request: HttpRequest, token: str) -> ApiToken | None:
-        found = token_for(f"Bearer {token}")
-        return None if found and found.cluster_id else found
+        return token_for(f"Bearer {token}")
 
 
 class SenderToken(HttpBearer):
-    """Any token, also one that is tied to a cluster, and also as the password of basic authentication."""
+    """Also takes the token as the password of basic authentication."""
 
     def __call__(self, request: HttpRequest) -> ApiToken | None:
         return self.authenticate(request, request.headers.get("Authorization", ""))
@@ -45,6 +46,19 @@ def credentials_required(view: Callable[..., HttpResponse]) -> Any:
         return JsonResponse({"detail": NO_CREDENTIALS}, status=401)
 
     return guarded
+
+
+def authorized(operation: Callable[..., Any]) -> Callable[..., Any]:
+    @wraps(operation)
+    def guarded(request: HttpRequest, **arguments: Any) -> Any:
+        authorize(request, operation, arguments)
+        return operation(request, **arguments)
+
+    return guarded
+
+
+def token_cluster(request: HttpRequest) -> Cluster | None:
+    return getattr(getattr(request, "auth", None), "cluster", None)
 
 
 def caller(request: HttpRequest) -> str:

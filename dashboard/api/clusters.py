@@ -8,6 +8,8 @@ from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from ninja import Query, Router, Schema
 
+from dashboard.access.permissions import Permission
+from dashboard.access.rules import access_of, needs
 from dashboard.api.schemas import Page, Paging, named, row_schema
 from dashboard.queries import health, rollouts
 from dashboard.queries.fleet import FleetRow, fleet_rows
@@ -53,9 +55,10 @@ class File(Schema):
 
 
 @router.get("/clusters", response=Page[ClusterState])
+@needs(Permission.READ, on="some cluster")
 def list_clusters(request: HttpRequest, paging: Query[Paging]) -> Any:
-    """Every cluster, worst first."""
-    rows: list[FleetRow] = sorted(fleet_rows(), key=lambda row: row.severity)
+    """Every cluster that the caller may read, worst first."""
+    rows: list[FleetRow] = sorted(fleet_rows(access_of(request).clusters()), key=lambda row: row.severity)
     return paging.of(rows)
 
 

@@ -1,4 +1,7 @@
-"""The routes that senders post to. Each stores before it answers, and may be sent the same thing twice."""
+"""The routes that senders post to. Each stores before it answers, and may be sent the same thing twice.
+
+A token that is tied to a cluster sends to that one, whatever the request names.
+"""
 
 from collections.abc import Callable
 
@@ -8,10 +11,11 @@ from django.http import HttpRequest
 from ninja import Router, Schema
 from ninja.errors import HttpError
 
+from dashboard.access.permissions import Permission
+from dashboard.access.rules import needs
 from dashboard.alerts.receiving import receive_alerts
-from dashboard.api.auth import SenderToken
+from dashboard.api.auth import SenderToken, token_cluster
 from ingest.limits import LimitExceededError
-from ingest.models import Cluster
 from ingest.streaming import formats
 from ingest.streaming.batches import receive_batch
 from ingest.uploading import cluster_named
@@ -24,37 +28,42 @@ class Stored(Schema):
 
 
 @router.post("/hooks/alertmanager", response=Stored)
+@needs(Permission.SEND, on="some cluster")
 def alertmanager(request: HttpRequest, cluster: str = "") -> Stored:
     """Alertmanager's version 4 payload, or Grafana's. The cluster is the token's, else the label's, else `cluster`."""
-    return Stored(stored=receive_alerts(request.body, _token_cluster(request), cluster))
+    return Stored(stored=receive_alerts(request.body, token_cluster(request), cluster))
 
 
 @router.post("/streams/audit", response=Stored)
+@needs(Permission.SEND, on="some cluster")
 def audit(request: HttpRequest, cluster: str = "", node: str = "") -> Stored:
     """An EventList from kube-apiserver's audit webhook backend."""
     return _stream(request, cluster, lambda body: formats.audit_lines(body, node))
 
 
 @router.post("/streams/audit/{node}", response=Stored)
+@needs(Permission.SEND, on="some cluster")
 def audit_of_node(request: HttpRequest, node: str, cluster: str = "") -> Stored:
     """The same, naming the server's node in the path, since kube-apiserver drops a URL's query."""
     return audit(request, cluster, node)
 
 
 @router.post("/streams/objects", response=Stored)
+@needs(Permission.SEND, on="some cluster")
 def objects(request: HttpRequest, cluster: str = "") -> Stored:
     """Kubernetes events and other objects as JSON: one, a List, an array, or watch events one to a line."""
     return _stream(request, cluster, formats.object_lines)
 
 
 @router.post("/streams/logs", response=Stored)
+@needs(Permission.SEND, on="some cluster")
 def logs(request: HttpRequest, cluster: str = "", node: str = "") -> Stored:
     """Log records as Fluent Bit's and Vector's HTTP outputs send them in JSON, compressed or not."""
     return _stream(request, cluster, lambda body: formats.log_lines(body, node))
 
 
 def _stream(request: HttpRequest, cluster: str, read: Callable[[bytes], formats.Lines]) -> Stored:
-    if not (cluster or _token_cluster(request)):
+    if not (cluster or token_cluster(request)):
         raise ValidationError("Name the cluster with ?cluster=NAME, or use a token that is tied to one.")
     try:
         lines = read(formats.unpacked(request.body, settings.LIMITS))
@@ -62,8 +71,4 @@ def _stream(request: HttpRequest, cluster: str, read: Callable[[bytes], formats.
         raise HttpError(400, str(error)) from error
     except LimitExceededError as error:
         raise HttpError(413, str(error)) from error
-    return Stored(stored=receive_batch(_token_cluster(request) or cluster_named(cluster), lines))
-
-
-def _token_cluster(request: HttpRequest) -> Cluster | None:
-    return getattr(getattr(request, "auth", None), "cluster", None)
+    return Stored(stored=receive_batch(token_cluster(request) or cluster_named(cluster), lines))

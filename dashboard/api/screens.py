@@ -7,6 +7,7 @@ from uuid import UUID
 from django.http import Http404, HttpRequest
 from ninja import Field, Query, Router, Schema
 
+from dashboard.access.rules import access_of
 from dashboard.api.schemas import Page, Paging, Place, named, row_schema
 from dashboard.filters import CompareFilters, IdentityFilters, NodeScope, Scope, WebhookFilters
 from dashboard.models import Alert
@@ -84,7 +85,7 @@ def list_crashes(request: HttpRequest, cluster: str, scope: Query[Scope], paging
     return {
         "crash_loops": ended(crashes.crash_loops(found, scope)),
         "restarts": ended(crashes.restarts(found, scope)),
-        "groups": paging.of(crashes.crash_groups(found, scope)),
+        "groups": paging.of(crashes.crash_groups(found, scope, access_of(request).clusters())),
     }
 
 

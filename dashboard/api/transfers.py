@@ -10,10 +10,13 @@ from django.urls import reverse
 from ninja import Field, Router, Schema, Status
 from ninja.errors import HttpError
 
-from dashboard.api.auth import caller
+from dashboard.access.permissions import Permission
+from dashboard.access.rules import needs, require_sending_to
+from dashboard.api.auth import caller, token_cluster
 from ingest import transfers
 from ingest.limits import LimitExceededError
 from ingest.models import Transfer
+from ingest.uploading import default_cluster_name, printable
 
 router = Router(tags=["uploads"])
 
@@ -50,20 +53,28 @@ class Finished(Schema):
 
 
 @router.post("/transfers", response={201: TransferStatus})
+@needs(Permission.SEND, on="some cluster")
 def begin_transfer(request: HttpRequest, announcement: Announcement) -> Status[Transfer]:
-    """Announce files. With no cluster named, it is named after the first of them."""
+    """Announce files. With no cluster named, it is the token's, or is named after the first of them."""
     names, sizes = [file.name for file in announcement.files], [file.size for file in announcement.files]
+    tied = token_cluster(request)
+    cluster = announcement.cluster.strip() or (
+        tied.name if tied else default_cluster_name(printable(names[0]) or "unnamed")
+    )
+    require_sending_to(request, cluster)
     with _refusals():
-        return Status(201, transfers.begin(announcement.cluster, names, sizes, caller(request)))
+        return Status(201, transfers.begin(cluster, names, sizes, caller(request)))
 
 
 @router.get("/transfers/{transfer_id}", response=TransferStatus)
+@needs(Permission.SEND)
 def get_transfer(request: HttpRequest, transfer_id: UUID) -> Transfer:
     """How many bytes of each file have arrived. A transfer is kept for a day after its last chunk."""
     return get_object_or_404(Transfer, pk=transfer_id)
 
 
 @router.put("/transfers/{transfer_id}/files/{index}", response={204: None})
+@needs(Permission.SEND)
 def put_chunk(request: HttpRequest, transfer_id: UUID, index: int, offset: int) -> Status[None]:
     """The body is the file's bytes from `offset` on. Files count from 0."""
     with _refusals():
@@ -72,6 +83,7 @@ def put_chunk(request: HttpRequest, transfer_id: UUID, index: int, offset: int) 
 
 
 @router.post("/transfers/{transfer_id}/finish", response={202: Finished})
+@needs(Permission.SEND)
 def finish_transfer(request: HttpRequest, transfer_id: UUID) -> Status[Finished]:
     """Queue the files as the upload of the same ID. `url` is the page that will show the result."""
     with _refusals():
@@ -81,6 +93,7 @@ def finish_transfer(request: HttpRequest, transfer_id: UUID) -> Status[Finished]
 
 
 @router.delete("/transfers/{transfer_id}", response={204: None})
+@needs(Permission.SEND)
 def cancel_transfer(request: HttpRequest, transfer_id: UUID) -> Status[None]:
     transfers.cancel(get_object_or_404(Transfer, pk=transfer_id))
     return Status(204, None)
@@ -94,5 +107,3 @@ def _refusals() -> Iterator[None]:
         raise HttpError(409, str(error)) from error
     except LimitExceededError as error:
         raise HttpError(413, str(error)) from error
-    except OSError as error:
-        raise HttpError(507, f"The upload could not be stored: {error.strerror}.") from error

@@ -5,8 +5,9 @@ from uuid import UUID
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from ninja import File, Router, Schema, Status, UploadedFile
-from ninja.errors import HttpError
 
+from dashboard.access.permissions import Permission
+from dashboard.access.rules import needs, require_sending_to
 from dashboard.api.auth import caller
 from ingest.models import Upload
 from ingest.uploading import delete_upload, read_again, receive, release_held, report_of
@@ -39,12 +40,10 @@ class UploadStatus(Schema):
 
 
 @router.post("/uploads", response={202: Accepted})
+@needs(Permission.SEND)
 def create_upload(request: HttpRequest, cluster: str, file: File[list[UploadedFile]]) -> Status[Upload]:
     """Store one or more files and queue them. An unknown cluster is created."""
-    try:
-        return Status(202, receive(cluster, file, caller(request)))
-    except OSError as error:
-        raise HttpError(507, f"The upload could not be stored: {error.strerror}.") from error
+    return Status(202, receive(cluster, file, caller(request)))
 
 
 @router.get("/uploads/{upload_id}", response=UploadStatus)
@@ -70,5 +69,6 @@ def reread_upload(request: HttpRequest, upload_id: UUID) -> Status[Upload]:
 @router.post("/uploads/{upload_id}/release", response={202: Accepted})
 def release_upload(request: HttpRequest, upload_id: UUID, cluster: str) -> Status[Upload]:
     """Answer a held upload's `question` by naming the cluster that it belongs to."""
+    require_sending_to(request, cluster)
     release_held(upload := get_object_or_404(Upload, pk=upload_id), cluster)
     return Status(202, upload)

@@ -77,13 +77,14 @@ def endings(containers: Sequence[Container]) -> list[Ending]:
     return found
 
 
-def crash_groups(cluster: Cluster, scope: Scope) -> list[CrashGroup]:
+def crash_groups(cluster: Cluster, scope: Scope, among: QuerySet[Cluster] | None = None) -> list[CrashGroup]:
+    """`among` are the clusters that may be named as having the same crash."""
     groups: dict[str, list[Crash]] = defaultdict(list)
     for crash in cluster.crashes.filter(scope.during("time"), scope.equal("node", "namespace")).order_by("id"):
         groups[crash.fingerprint].append(crash)
     elsewhere: dict[str, dict[int, Cluster]] = defaultdict(dict)
     others = Crash.objects.filter(fingerprint__in=groups).exclude(cluster=cluster).select_related("cluster")
-    for crash in others.only("fingerprint", "cluster__name"):
+    for crash in (others if among is None else others.filter(cluster__in=among)).only("fingerprint", "cluster__name"):
         elsewhere[crash.fingerprint][crash.cluster_id] = crash.cluster
     return [
         CrashGroup(

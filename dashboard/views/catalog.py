@@ -2,12 +2,14 @@
 
 from django.conf import settings
 from django.contrib import messages
-from django.db.models import Count
+from django.db.models import Count, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST
 
+from dashboard.access.permissions import Permission
+from dashboard.access.rules import access_of, needs
 from dashboard.tables import table
 from ingest.catalog import site_catalog
 from ingest.models import Finding
@@ -16,12 +18,16 @@ from patterns.loading import json_schema
 from patterns.releases import PRODUCT_NAMES
 from patterns.wording import sentence
 
-_MATCHES = Finding.objects.filter(withdrawn=False).exclude(verdict="ruled_out")
+
+def _matches(request: HttpRequest) -> QuerySet[Finding]:
+    visible = Finding.objects.filter(cluster__in=access_of(request).clusters(), withdrawn=False)
+    return visible.exclude(verdict="ruled_out")
 
 
+@needs(Permission.NONE)
 def pattern_list(request: HttpRequest) -> HttpResponse:
     catalog = site_catalog()
-    clusters = dict(_MATCHES.order_by().values_list("pattern").annotate(Count("cluster", distinct=True)))
+    clusters = dict(_matches(request).order_by().values_list("pattern").annotate(Count("cluster", distinct=True)))
     rows = [
         {
             "id": pattern.id,
@@ -45,6 +51,7 @@ def pattern_list(request: HttpRequest) -> HttpResponse:
     return render(request, "patterns.html", context)
 
 
+@needs(Permission.NONE)
 def pattern_detail(request: HttpRequest, pattern_id: str) -> HttpResponse:
     catalog = site_catalog()
     if not (pattern := next((pattern for pattern in catalog.patterns if pattern.id == pattern_id), None)):
@@ -54,18 +61,24 @@ def pattern_detail(request: HttpRequest, pattern_id: str) -> HttpResponse:
         "actions": [{"when": action.when, "text": sentence(action.text, {})} for action in pattern.actions],
         "source": catalog.paths[pattern.id].read_text(encoding="utf-8-sig"),
         "findings": table(
-            request, "findings", _MATCHES.filter(pattern=pattern.id).select_related("cluster"), "-start verdict", 10
+            request,
+            "findings",
+            _matches(request).filter(pattern=pattern.id).select_related("cluster"),
+            "-start verdict",
+            10,
         ),
     }
     return render(request, "pattern.html", context)
 
 
+@needs(Permission.NONE)
 def schema(request: HttpRequest) -> HttpResponse:
     return JsonResponse(json_schema(), json_dumps_params={"indent": 2})
 
 
 @require_POST
+@needs(Permission.RESPOND, on="some cluster")
 def rerun(request: HttpRequest) -> HttpResponse:
-    count = read_all_again()
+    count = sum(map(read_all_again, access_of(request).clusters(Permission.RESPOND)))
     messages.success(request, f"Reading {count:,} stored upload{pluralize(count)} again with the present patterns.")
     return redirect("fleet")

@@ -2,7 +2,6 @@
 
 from urllib.parse import urlsplit
 
-from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
@@ -11,13 +10,19 @@ from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
+from dashboard.access.permissions import Permission
+from dashboard.access.rules import needs, require_sending_to
 from dashboard.credentials import issue_token
+from dashboard.links import site_url
+from dashboard.models import ApiToken
 from ingest.models import Cluster
 from ingest.uploading import cluster_named
 
 
 @require_POST
+@needs(Permission.SEND, on="some cluster")
 def new_cluster(request: HttpRequest) -> HttpResponse:
+    require_sending_to(request, request.POST.get("name", ""))
     try:
         return redirect("connect", cluster_named(request.POST.get("name", "")).pk)
     except ValidationError as error:
@@ -26,15 +31,16 @@ def new_cluster(request: HttpRequest) -> HttpResponse:
 
 
 @never_cache
+@needs(Permission.RESPOND)
 def connect(request: HttpRequest, cluster_id: int) -> HttpResponse:
     cluster = get_object_or_404(Cluster, pk=cluster_id)
-    tokens = cluster.tokens.filter(revoked=None).order_by("created")
+    tokens = cluster.tokens.filter(revoked=None, scope=ApiToken.Scope.INGEST).order_by("created")
     token = ""
     if (revoke := request.POST.get("revoke", "")).isdecimal():
         tokens.filter(pk=revoke).update(revoked=timezone.now())
     elif request.method == "POST":
         token = issue_token(f"{cluster.name[:60]}, by {request.user.get_username()[:30]}", cluster)
-    address = urlsplit(settings.SITE_URL or request.build_absolute_uri("/").rstrip("/"))
+    address = urlsplit(site_url(request))
     context = {
         "cluster": cluster,
         "tokens": tokens,

@@ -1,16 +1,19 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from dashboard.access.permissions import Permission
+from dashboard.access.rules import access_of, needs
 from dashboard.queries.fleet import fleet_rows
 from dashboard.tables import table
 from ingest.changes import page_version
-from ingest.models import Cluster
 
 
+@needs(Permission.NONE)
 def fleet(request: HttpRequest) -> HttpResponse:
+    access = access_of(request)
     context = {
-        "version": page_version(None),
-        "clusters": table(request, "clusters", fleet_rows(), "severity name since", 50),
-        "names": Cluster.objects.order_by("name")[:500],
+        "version": page_version(None, access.clusters()),
+        "clusters": table(request, "clusters", fleet_rows(access.clusters()), "severity name since", 50),
+        "names": access.clusters(Permission.SEND).order_by("name")[:500],
     }
     return render(request, "fleet.html", context)

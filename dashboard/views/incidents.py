@@ -2,7 +2,6 @@
 
 import pydantic
 from django.contrib import messages
-from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
@@ -10,6 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST
 
+from dashboard.access.permissions import people_with_access
 from dashboard.alerts.candidates import candidates
 from dashboard.filters import AlertFilters, Filters
 from dashboard.incidents.actions import Change, apply
@@ -60,7 +60,7 @@ def incident(request: HttpRequest, incident_id: int) -> HttpResponse:
         "history": table(request, "history", shown.entries.all(), "-time", 50),
         "pins": shown.entries.filter(kind="pin")[:100],
         "states": Incident.State.values,
-        "people": User.objects.filter(is_active=True).order_by("username").values_list("username", flat=True)[:500],
+        "people": people_with_access(shown.cluster).values_list("username", flat=True)[:500],
         "others": Incident.of(shown.cluster).exclude(pk=shown.pk).order_by("-opened")[:50],
     }
     return render(request, "incident.html", context)

@@ -2,6 +2,7 @@
 
 from django.http import HttpRequest
 
+from dashboard.access.rules import access_of
 from dashboard.filters import (
     CompareFilters,
     Filters,
@@ -52,7 +53,9 @@ def crash_list(request: HttpRequest, cluster: Cluster, scope: Scope) -> Context:
     return {
         "loops": loops,
         "loop_endings": crashes.endings(loops.page),
-        "groups": table(request, "groups", crashes.crash_groups(cluster, scope), "-last", 10),
+        "groups": table(
+            request, "groups", crashes.crash_groups(cluster, scope, access_of(request).clusters()), "-last", 10
+        ),
         "restarts": restarts,
         "restart_endings": crashes.endings(restarts.page),
     }

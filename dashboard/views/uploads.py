@@ -5,27 +5,36 @@ from uuid import UUID
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db.models import Count
-from django.http import FileResponse, HttpRequest, HttpResponse, JsonResponse
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
+from dashboard.access.permissions import Permission
+from dashboard.access.rules import needs, require_sending_to
 from dashboard.forms import UploadForm
+from dashboard.gate import storage_refusal
 from dashboard.tables import table
 from ingest.demo import load_examples
 from ingest.models import Cluster, Original, Upload
+from ingest.storage import local_path
 from ingest.uploading import delete_upload, printable, read_again, receive, release_held
 
 
 @require_POST
+@needs(Permission.SEND, on="some cluster")
 def create(request: HttpRequest) -> HttpResponse:
     form = UploadForm(request.POST, request.FILES)
     if not form.is_valid():
         return _refuse(request, " ".join(str(error) for errors in form.errors.values() for error in errors), 400)
     try:
+        require_sending_to(request, form.cleaned_data["cluster"])
         upload = receive(form.cleaned_data["cluster"], form.cleaned_data["files"], request.user.get_username())
+    except PermissionDenied as error:
+        return _refuse(request, str(error), 403)
     except OSError as error:
-        return _refuse(request, f"The upload could not be stored: {error.strerror}.", 507)
+        status, message = storage_refusal(error)
+        return _refuse(request, message, status)
     url = reverse("overview", args=[upload.cluster_id])
     return JsonResponse({"url": url}, status=202) if _is_scripted(request) else redirect(url)
 
@@ -75,14 +84,17 @@ def receipt(request: HttpRequest, upload_id: UUID) -> HttpResponse:
     return render(request, "receipt.html", context)
 
 
+@needs(Permission.MANAGE)
 def original(request: HttpRequest, upload_id: UUID, original_id: int) -> FileResponse:
-    if not request.user.is_superuser:
-        raise PermissionDenied("Only an administrator can download an original, since it is not masked.")
+    """For admins alone, since an original is not masked."""
     found = get_object_or_404(Original, upload=upload_id, pk=original_id)
     name = printable(found.name)
-    return FileResponse(
-        found.file.open("rb"), as_attachment=True, filename=name, content_type="application/octet-stream"
-    )
+    try:
+        file = local_path(str(found.file)).open("rb")
+    except FileNotFoundError as error:
+        # In S3, a file that came in chunks exists once a worker has begun on it.
+        raise Http404 from error
+    return FileResponse(file, as_attachment=True, filename=name, content_type="application/octet-stream")
 
 
 @require_POST
@@ -102,6 +114,7 @@ def delete(request: HttpRequest, upload_id: UUID) -> HttpResponse:
 @require_POST
 def release(request: HttpRequest, upload_id: UUID) -> HttpResponse:
     upload = get_object_or_404(Upload, pk=upload_id)
+    require_sending_to(request, request.POST.get("cluster", ""))
     try:
         release_held(upload, request.POST.get("cluster", ""))
     except ValidationError as error:

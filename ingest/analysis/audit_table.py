@@ -40,7 +40,6 @@ _REQUEST_KEY = "audit_id, received"
 class AuditWriter:
     def __init__(self, folder: Path) -> None:
         self._stages = folder / "audit-stages.parquet"
-        self._requests = folder / "audit.parquet"
         self._rows: list[tuple[object, ...]] = []
         self._writer: ParquetWriter | None = None
 
@@ -49,24 +48,17 @@ class AuditWriter:
         if len(self._rows) >= _BATCH_ROWS:
             self._flush()
 
-    def finish(self) -> Path | None:
-        """Close the file, keeping the last stage of each request. Return None if there was none."""
+    def close(self) -> Path | None:
+        """Return the file of all stages, or None if there was none."""
         self._flush()
         if self._writer is None:
             return None
         self._writer.close()
-        with connect() as database:
-            database.execute(f"""
-                COPY (
-                    SELECT * REPLACE (
-                        make_timestamp(round(received * 1e6)::BIGINT) AS received,
-                        make_timestamp(round(completed * 1e6)::BIGINT) AS completed
-                    ) FROM ({_distinct([self._stages])})
-                ) TO {literal(self._requests)}
-                (FORMAT parquet, COMPRESSION zstd, KV_METADATA {{planewatch_format: '{FORMAT_VERSION}'}})
-            """)
-        self._stages.unlink()
-        return self._requests
+        return self._stages
+
+    def finish(self) -> Path | None:
+        stages = self.close()
+        return stages and keep_last_stages([stages], stages.with_name("audit.parquet"))
 
     def _flush(self) -> None:
         if not self._rows:
@@ -82,6 +74,20 @@ class AuditWriter:
         self._rows = []
 
 
+def keep_last_stages(stages: Sequence[Path], requests: Path) -> Path:
+    with connect() as database:
+        database.execute(f"""
+            COPY (
+                SELECT * REPLACE (
+                    make_timestamp(round(received * 1e6)::BIGINT) AS received,
+                    make_timestamp(round(completed * 1e6)::BIGINT) AS completed
+                ) FROM ({_distinct(stages, "len(file_id), file_id, line")})
+            ) TO {literal(requests)}
+            (FORMAT parquet, COMPRESSION zstd, KV_METADATA {{planewatch_format: '{FORMAT_VERSION}'}})
+        """)
+    return requests
+
+
 @contextmanager
 def audit_requests(files: Sequence[Path]) -> Iterator["DuckDBPyConnection"]:
     """Open a database whose view `requests` holds each request of these files once."""
@@ -91,7 +97,7 @@ def audit_requests(files: Sequence[Path]) -> Iterator["DuckDBPyConnection"]:
         yield database
 
 
-def _distinct(files: Sequence[Path]) -> str:
+def _distinct(files: Sequence[Path], earliest: str = "row_id") -> str:
     """Of a request's rows, keep the latest stage, then one that names its node, then the one in the earliest file."""
     rows = f"read_parquet([{', '.join(map(literal, files))}], file_row_number = true, union_by_name = true)"
     return f"""
@@ -101,7 +107,7 @@ def _distinct(files: Sequence[Path]) -> str:
         repeated AS (SELECT hash({_REQUEST_KEY}) AS request FROM stages GROUP BY ALL HAVING count(*) > 1),
         superseded AS (
             SELECT row_id FROM stages WHERE hash({_REQUEST_KEY}) IN (SELECT request FROM repeated)
-            QUALIFY row_number() OVER (PARTITION BY {_REQUEST_KEY} ORDER BY stage DESC, node = '', row_id) > 1
+            QUALIFY row_number() OVER (PARTITION BY {_REQUEST_KEY} ORDER BY stage DESC, node = '', {earliest}) > 1
         )
         SELECT * EXCLUDE (row_id, file_row_number) FROM stages ANTI JOIN superseded USING (row_id)
     """

@@ -1,19 +1,29 @@
 """The whole path from files to report, with no server and no database."""
 
+import sys
 import tempfile
 from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
+from datetime import UTC, datetime
+from multiprocessing import get_context
 from pathlib import Path
 
+from ingest.analysis.assembling import PartsDisagreeError, assemble
 from ingest.analysis.capture import Capture
 from ingest.analysis.matching import find, gather_capture
 from ingest.analysis.pack import PackedFile
+from ingest.analysis.parts import Contents, Part
 from ingest.analysis.reading import CaptureReader, Progress
 from ingest.analysis.report import Report, build_report, summarise
+from ingest.analysis.shares import WHOLE, Share
 from ingest.limits import Limits
 from patterns.findings import Finding
 from patterns.schema import Pattern
 from patterns.signals import Evidence
+
+_ID = "local"
 
 
 @dataclass(frozen=True)
@@ -29,12 +39,16 @@ def analyze(
     patterns: Sequence[Pattern],
     limits: Limits | None = None,
     progress: Progress = lambda done, path: None,
+    processes: int = 1,
 ) -> Analysis:
     with tempfile.TemporaryDirectory(prefix="planewatch-") as folder:
-        with CaptureReader("local", Path(folder), patterns, limits or Limits(), progress) as reader:
-            for path in paths:
-                reader.add(path.name or str(path), reader.walker.walk_path(path))
-            capture = reader.finish()
+        task = _Task(paths, patterns, limits or Limits(), datetime.now(UTC), Path(folder))
+        capture = None
+        if processes > 1:
+            # A log that is still being written can change between two shares' looks at it.
+            with suppress(PartsDisagreeError):
+                capture = assemble(_ID, _read_in_shares(task, processes, progress), task.folder)
+        capture = capture or assemble(_ID, [task.read(WHOLE, progress)], task.folder)
         gathered = gather_capture(capture, patterns)
         with capture.pack.open("rb") as pack:
             findings = find(
@@ -44,3 +58,31 @@ def analyze(
             )
     report = build_report(summarise(capture, gathered), findings, capture.problems)
     return Analysis(capture, gathered.evidence, findings, report)
+
+
+@dataclass(frozen=True)
+class _Task:
+    paths: Sequence[Path]
+    patterns: Sequence[Pattern]
+    limits: Limits
+    now: datetime
+    folder: Path
+
+    def read(self, share: Share, progress: Progress = lambda done, path: None) -> Part:
+        folder = Path(tempfile.mkdtemp(dir=self.folder))
+        with CaptureReader(_ID, folder, self.patterns, self.limits, progress, self.now, share) as reader:
+            for path in self.paths:
+                reader.add(path.name or str(path), reader.walker.walk_path(path))
+            return reader.part()
+
+    def read_to_disk(self, share: Share) -> tuple[Path, Path, Path | None]:
+        """For another process, since a pipe would pickle the part, which is slow."""
+        part = self.read(share)
+        return part.contents.save(part.pack.with_name("contents")), part.pack, part.audit_stages
+
+
+def _read_in_shares(task: _Task, count: int, progress: Progress) -> list[Part]:
+    with ProcessPoolExecutor(count - 1, get_context("fork" if sys.platform == "linux" else "spawn")) as pool:
+        others = pool.map(task.read_to_disk, [Share(index, count) for index in range(1, count)])
+        first = task.read(Share(0, count), progress)
+        return [first, *(Part(Contents.load(contents), pack, stages) for contents, pack, stages in others)]

@@ -17,7 +17,8 @@ from ingest.models.objects import (
     Pod,
     Webhook,
 )
-from ingest.models.uploads import Batch, Change, Cluster, Discard, Job, Original, Transfer, Upload
+from ingest.models.operations import Hold, Tally, WorkerSlot
+from ingest.models.uploads import Batch, Change, Cluster, Discard, Job, Original, StoredPart, Transfer, Upload
 
 __all__ = [
     "AuditRollup",
@@ -38,6 +39,7 @@ __all__ = [
     "EtcdStatus",
     "Event",
     "Finding",
+    "Hold",
     "Identity",
     "IdentityClaim",
     "IdentitySample",
@@ -54,8 +56,11 @@ __all__ = [
     "Problem",
     "Signal",
     "SourceFile",
+    "StoredPart",
+    "Tally",
     "Transfer",
     "Upload",
     "Webhook",
     "WebhookFailure",
+    "WorkerSlot",
 ]

@@ -117,6 +117,9 @@ class Job(models.Model):
         MATCH = "match"
         INDEX = "index"
         STREAM = "stream"
+        # One share of a large upload, and the joining of them all.
+        READ = "read"
+        ASSEMBLE = "assemble"
 
     kind = models.CharField(max_length=10, choices=Kind)
     cluster = models.ForeignKey(Cluster, models.CASCADE, related_name="jobs")
@@ -128,6 +131,22 @@ class Job(models.Model):
     due = models.DateTimeField(default=timezone.now)
     created = models.DateTimeField(default=timezone.now)
     error = models.TextField(default="")
+    share = models.SmallIntegerField(default=0)
+    shares = models.SmallIntegerField(default=1)
+
+
+class StoredPart(models.Model):
+    """What one share of an upload gave. It is kept until all of them are assembled."""
+
+    upload = models.ForeignKey(Upload, models.CASCADE, related_name="parts", db_index=False)
+    share = models.SmallIntegerField()
+    contents = models.FileField(max_length=200)
+    pack = models.FileField(max_length=200)
+    audit_stages = models.FileField(max_length=200)
+
+    class Meta:
+        ordering = ["share"]
+        constraints = [models.UniqueConstraint(fields=["upload", "share"], name="one_part_per_share")]
 
 
 class Batch(models.Model):
@@ -148,7 +167,7 @@ class Batch(models.Model):
 class Discard(models.Model):
     """A stored file that was replaced. It is deleted a little later, since a page may still be reading it."""
 
-    name = models.TextField()
+    name = models.TextField(db_index=True)
     created = models.DateTimeField(default=timezone.now)
 
 

@@ -120,7 +120,7 @@ class ManifestReader:
             elif isinstance(fact, Container):
                 pods.apply_rules(fact, self._rules.logs, parsed)
         version = view.name("metadata.resourceVersion")
-        rank = (count, int(version) if version.isdecimal() else 0, item.is_deleted)
+        rank = (count, int(version) if version.isdecimal() and len(version) < 20 else 0, int(item.is_deleted))
         # An event that has expired from the cluster stays in its history.
         if item.is_deleted and kind != "Event":
             parsed.facts = [Deletion(**parsed.place(f"{type(fact).__name__} {fact.key}")) for fact in parsed.facts]

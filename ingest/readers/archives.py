@@ -21,12 +21,16 @@ from ingest.readers.streams import Stream, decompressed
 LINK = "It is a link, and links are not followed."
 _SPECIAL = "It is a device or a pipe, not a file."
 _LITTER = "It is desktop metadata, added when the archive was made."
+_USUAL_PACKING = 12
 
 
 @dataclass(frozen=True)
 class Member:
+    """`size` is only a guess for a file that is compressed by itself."""
+
     path: str
     stream: Stream
+    size: int = 0
 
 
 @dataclass(frozen=True)
@@ -60,13 +64,16 @@ class Walker:
     def walk_file(self, name: str, file: IO[bytes], inside: str = "") -> Iterator[Entry]:
         """Walk an open file. The members of an archive are named `inside`/their own path."""
         file = cast(IO[bytes], _Metered(file, self._count_read))
+        before, size, is_zip = self.bytes_read, 0, False
         if file.seekable():
-            is_zip = file.read(4) == b"PK\x03\x04"
+            is_zip, size = file.read(4) == b"PK\x03\x04", file.seek(0, os.SEEK_END)
             file.seek(0)
-            if is_zip:
-                yield from self._zip(name, inside, file, depth=1)
-                return
-        yield from self._open(name, inside, Stream(file.read), depth=0)
+        if is_zip:
+            yield from self._zip(name, inside, file, depth=1)
+        else:
+            yield from self._open(name, inside, Stream(file.read), size, depth=0)
+        # A file that was left to another share counts as progress too.
+        self.bytes_read = max(self.bytes_read, before + size)
 
     def _folder(self, root: Path, folder: Path) -> Iterator[Entry]:
         try:
@@ -94,18 +101,18 @@ class Walker:
         with file:
             yield from self.walk_file(_tidy(name), file, inside)
 
-    def _open(self, name: str, inside: str, stream: Stream, depth: int) -> Iterator[Entry]:
+    def _open(self, name: str, inside: str, stream: Stream, size: int, depth: int) -> Iterator[Entry]:
         head = stream.peek(512)
         inner = decompressed(stream, self._count_unpacked)
         is_tar, is_zip = head[257:262] == b"ustar", head.startswith(b"PK\x03\x04")
         if not (inner or is_tar or is_zip):
-            yield Member(name, stream)
+            yield Member(name, stream, size)
         elif depth >= self._limits.max_nesting:
             yield Unopened(name, f"It is packed more times than {self._limits.describe('max_nesting')}.", failed=True)
         elif is_tar:
             yield from self._tar(name, inside, stream, depth + 1)
         elif inner:
-            yield from self._open(name, inside, inner, depth + 1)
+            yield from self._open(name, inside, inner, size * _USUAL_PACKING, depth + 1)
         else:
             # A zip's index is at its end, so it cannot be read as a stream.
             with tempfile.TemporaryFile(dir=self._work_folder) as copy:
@@ -123,7 +130,7 @@ class Walker:
                     if reason := self._admit(path, info.issym() or info.islnk(), info.isreg()):
                         yield Unopened(path, reason)
                     else:
-                        yield from self._open(path, path, Stream(self._tar_reader(tar, info)), depth)
+                        yield from self._open(path, path, Stream(self._tar_reader(tar, info)), info.size, depth)
                 while rest := tar.fileobj.read(1024**2):
                     if rest.strip(b"\0"):
                         damage = "more data follows the end of the archive"
@@ -183,7 +190,7 @@ class Walker:
             return data
 
         with member:
-            yield from self._open(path, path, Stream(read), depth)
+            yield from self._open(path, path, Stream(read), info.file_size, depth)
 
     def _admit(self, path: str, is_link: bool, is_file: bool) -> str:
         """Count a member, and return the reason to pass it over, if any."""
@@ -239,6 +246,14 @@ def _tidy(path: str) -> str:
     return "/".join(part for part in text.split("/") if part not in ("", ".")) or "."
 
 
-def size_on_disk(path: Path) -> int:
-    files = path.rglob("*") if path.is_dir() else [path]
-    return sum(file.stat().st_size for file in files if not file.is_symlink() and file.is_file())
+def size_on_disk(path: Path, enough: float = float("inf")) -> int:
+    """Stops counting once it has found `enough`."""
+    size = 0
+    for file in path.rglob("*") if path.is_dir() else [path]:
+        if (
+            file.is_file()
+            and (file == path or not file.is_symlink())
+            and (size := size + file.stat().st_size) >= enough
+        ):
+            break
+    return size

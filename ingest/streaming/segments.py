@@ -13,10 +13,10 @@ from django.utils import timezone
 
 from ingest.ingesting import ingest_upload
 from ingest.jobs import Lease
-from ingest.models import Batch, Cluster, Original, Upload
+from ingest.models import Batch, Cluster, Original, Tally, Upload
 from ingest.models.uploads import State
 from ingest.readers.streams import zstd
-from ingest.storage import deleted_on_error, discard, publish
+from ingest.storage import discard, local_path, publish
 from ingest.streaming.batches import ensure_job, lock, unpack
 
 # Long enough to gather a burst of small batches into one reading.
@@ -36,7 +36,7 @@ def ingest_batches(lease: Lease) -> None:
     ingest_upload(lease)
     with lease.fence():
         lock(job.cluster_id)
-        lease.held.update(state=State.DONE)
+        lease.finish()
         ensure_job(job.cluster)
 
 
@@ -50,13 +50,14 @@ def _append(cluster: Cluster, lease: Lease) -> Upload:
         if _size(files) >= settings.STREAM_SEGMENT_BYTES:
             break
     name = publish(f"{segment.folder}/segment.tar.zst", _pack(files, lease.folder / "segment"))
-    with deleted_on_error(name), lease.fence():
+    with lease.fence(name):
         segment.size, segment.streamed_until, segment.state = _size(files), timezone.now(), State.RUNNING
         segment.save(update_fields=None if segment._state.adding else ["size", "streamed_until", "state"])
         discard(*segment.originals.values_list("file", flat=True))
         Original.objects.update_or_create(upload=segment, defaults={"name": "segment.tar.zst", "file": name})
         Batch.objects.filter(pk__in=taken).update(body=None)
         lease.held.update(upload=segment)
+        Tally.add("batches_read", len(taken))
     return segment
 
 
@@ -88,10 +89,8 @@ def _size(files: Files) -> int:
 
 
 def _unpack(segment: Upload) -> Files:
-    with (
-        segment.originals.get().file.open("rb") as file,
-        tarfile.open(fileobj=io.BytesIO(zstd.decompress(file.read()))) as tar,
-    ):
+    packed = local_path(str(segment.originals.get().file)).read_bytes()
+    with tarfile.open(fileobj=io.BytesIO(zstd.decompress(packed))) as tar:
         return {info.name: bytearray(member.read()) for info in tar if (member := tar.extractfile(info))}
 
 

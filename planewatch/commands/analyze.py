@@ -13,7 +13,8 @@ import click
 from ingest.analysis import offline
 from ingest.analysis.catalog import load_patterns
 from ingest.analysis.reading import Progress
-from ingest.limits import LimitExceededError, Limits
+from ingest.analysis.shares import usable_cores
+from ingest.limits import MIB, LimitExceededError, Limits
 from ingest.markup import Markdown, printable
 from ingest.readers.archives import size_on_disk
 from patterns.schema import VERDICTS, Verdict
@@ -29,7 +30,10 @@ class UnreadableError(click.ClickException):
 @click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, readable=False, path_type=Path))
 @click.option("--format", "style", type=click.Choice(["text", "json", "markdown"]), default="text", show_default=True)
 @click.option("--fail-on", type=click.Choice(VERDICTS), help="Exit 1 on a finding with this verdict or a stronger one.")
-def analyze(paths: Sequence[Path], style: str, fail_on: Verdict | None) -> None:
+@click.option(
+    "--jobs", type=click.IntRange(1, 64), help="Processes that read. The default suits the input and the cores."
+)
+def analyze(paths: Sequence[Path], style: str, fail_on: Verdict | None, jobs: int | None = None) -> None:
     """Read files, folders or archives as one cluster's evidence, and report on it.
 
     Exits 0 when something was read, and 2 when nothing could be.
@@ -43,7 +47,7 @@ def analyze(paths: Sequence[Path], style: str, fail_on: Verdict | None) -> None:
         raise UnreadableError(str(error)) from error
     try:
         with _progress_line(paths) as progress:
-            analysis = offline.analyze(paths, catalog.patterns, limits, progress)
+            analysis = offline.analyze(paths, catalog.patterns, limits, progress, _processes(paths, jobs))
     except (LimitExceededError, OSError) as error:
         raise UnreadableError(str(error)) from error
     if style == "json":
@@ -55,6 +59,13 @@ def analyze(paths: Sequence[Path], style: str, fail_on: Verdict | None) -> None:
     failing = VERDICTS[: VERDICTS.index(fail_on) + 1] if fail_on else ()
     if any(finding.verdict in failing for finding in analysis.findings):
         sys.exit(1)
+
+
+def _processes(paths: Sequence[Path], wanted: int | None) -> int:
+    # A pipe can be read only once.
+    if not all(path.is_file() or path.is_dir() for path in paths):
+        return 1
+    return wanted or max(min(usable_cores(), 8, sum(size_on_disk(path, 8 * MIB) for path in paths) // MIB), 1)
 
 
 @contextmanager

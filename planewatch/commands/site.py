@@ -28,10 +28,25 @@ def set_up(*, migrate: bool = True) -> None:
             raise click.ClickException(f"The database cannot be used: {error}") from error
 
 
+def require_migrated() -> None:
+    from django.db import DatabaseError, connection
+    from django.db.migrations.executor import MigrationExecutor
+
+    try:
+        executor = MigrationExecutor(connection)
+        is_behind = bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
+    except DatabaseError as error:
+        raise click.ClickException(f"The database cannot be used: {error}") from error
+    connection.close()
+    if is_behind:
+        raise click.ClickException("The database is not up to date. Run `planewatch migrate` first.")
+
+
 def run_jobs_here() -> None:
     """Do the queued jobs in this process, so that no worker need be running. One that is takes its share."""
     from ingest.models import Job
     from ingest.tasks import run_job
 
-    for job_id in Job.objects.filter(state="queued").order_by("id").values_list("id", flat=True):
-        run_job(job_id)
+    last = 0
+    while job := Job.objects.filter(state="queued", pk__gt=last).order_by("id").first():
+        run_job(last := job.pk)

@@ -9,13 +9,14 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import httpx
 import pytest
 
 COMMAND = [sys.executable, "-m", "planewatch"]
+TEAM_MODE = os.environ.get("TEST_MODE") == "team"
 
 
 def require(*names, also=()):
@@ -23,7 +24,10 @@ def require(*names, also=()):
     for path in (*map(shutil.which, names), *also):
         if path:
             return str(path)
-    reason = f"{names[0]} is not installed"
+    return unavailable(f"{names[0]} is not installed")
+
+
+def unavailable(reason):
     return pytest.fail(reason) if os.environ.get("CI") == "true" else pytest.skip(reason)
 
 
@@ -46,6 +50,8 @@ def is_listening(port):
 
 
 class Site:
+    command = COMMAND
+
     def __init__(self, folder, **environment):
         self.folder = folder
         self.environment = {
@@ -59,6 +65,10 @@ class Site:
         self.log = folder / "serve.log"
 
     def __enter__(self):
+        self._servers = ExitStack()
+        if TEAM_MODE and "DATABASE_URL" not in self.environment:
+            self.environment["DATABASE_URL"] = self._servers.enter_context(Postgres()).url
+            self.environment["REDIS_URL"] = self._servers.enter_context(Redis()).url
         self.start()
         token = self.run("token", "create", "test")
         self.api = httpx.Client(
@@ -68,12 +78,13 @@ class Site:
 
     def __exit__(self, *exception):
         self.api.close()
-        self.stop()
+        with self._servers:
+            self.stop()
         print(self.log.read_text())
 
     def start(self):
         with self.log.open("w") as log:
-            command = [*COMMAND, "serve", "--port", str(self.port)]
+            command = [*self.command, "serve", "--port", str(self.port)]
             self.process = subprocess.Popen(command, env=self.environment, stdout=log, stderr=log)
         wait_for(lambda: "http://" in self.log.read_text() or self.process.poll() is not None, "the site")
         assert self.process.poll() is None, self.log.read_text()
@@ -86,7 +97,7 @@ class Site:
 
     def run(self, *arguments):
         return subprocess.run(
-            [*COMMAND, *arguments], env=self.environment, capture_output=True, text=True, check=True
+            [*self.command, *arguments], env=self.environment, capture_output=True, text=True, check=True
         ).stdout.strip()
 
     def session(self):
@@ -113,9 +124,13 @@ class Site:
         return self.result(self.send(cluster, files))
 
     def worker_processes(self):
-        """The worker that this site started, then that worker's pool."""
-        [worker] = wait_for(lambda: [pid for pid, parent, _ in processes() if parent == self.process.pid], "the worker")
-        return [worker, *(pid for pid, parent, _ in processes() if parent == worker)]
+        """The workers that this site started, and their pools."""
+        return descendants(self.process.pid)
+
+
+def descendants(ancestor):
+    children = [pid for pid, parent, _ in processes() if parent == ancestor]
+    return [*children, *(pid for child in children for pid in descendants(child))]
 
 
 def processes():
@@ -137,39 +152,58 @@ def running(command, ready, stop=signal.SIGTERM, **options):
             process.send_signal(stop)
 
 
-@contextmanager
-def redis_server():
-    port = free_port()
-    command = [require("redis-server"), "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
-    with running(command, lambda: is_listening(port)):
-        yield f"redis://127.0.0.1:{port}/0"
+class Server:
+    """It can be stopped, and started again on the same port."""
+
+    def __init__(self):
+        self.port = free_port()
+        self._running = ExitStack()
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *exception):
+        self.stop()
+
+    def stop(self):
+        self._running.close()
 
 
-@contextmanager
-def postgres_server():
-    programs = Path(require("initdb", also=Path("/usr/lib/postgresql").glob("*/bin/initdb"))).resolve().parent
-    port = str(free_port())
-    with tempfile.TemporaryDirectory(prefix="planewatch-postgres-") as folder:
-        options = {"cwd": folder}
+class Redis(Server):
+    @property
+    def url(self):
+        return f"redis://127.0.0.1:{self.port}/0"
+
+    def start(self):
+        command = [require("redis-server"), "--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
+        self._running.enter_context(running(command, lambda: is_listening(self.port)))
+
+
+class Postgres(Server):
+    @property
+    def url(self):
+        return f"postgres://planewatch@127.0.0.1:{self.port}/postgres"
+
+    def __enter__(self):
+        self._programs = Path(require("initdb", also=Path("/usr/lib/postgresql").glob("*/bin/initdb"))).resolve().parent
+        self._options = {"cwd": tempfile.mkdtemp(prefix="planewatch-postgres-")}
         # PostgreSQL refuses to run as root.
         if os.geteuid() == 0:
-            shutil.chown(folder, "nobody")
-            options["user"] = "nobody"
-        initdb = [
-            programs / "initdb",
-            "-D",
-            "db",
-            "-U",
-            "planewatch",
-            "-A",
-            "trust",
-            "-E",
-            "UTF8",
-            "--no-locale",
-            "--no-sync",
-        ]
-        subprocess.run(initdb, check=True, capture_output=True, **options)
-        command = [programs / "postgres", "-D", "db", "-h", "127.0.0.1", "-p", port, "-k", "", "-F"]
-        probe = [programs / "pg_isready", "-q", "-h", "127.0.0.1", "-p", port]
-        with running(command, lambda: subprocess.run(probe).returncode == 0, signal.SIGINT, **options):
-            yield f"postgres://planewatch@127.0.0.1:{port}/postgres"
+            shutil.chown(self._options["cwd"], "nobody")
+            self._options["user"] = "nobody"
+        arguments = ["-D", "db", "-U", "planewatch", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync"]
+        subprocess.run([self._programs / "initdb", *arguments], check=True, capture_output=True, **self._options)
+        return super().__enter__()
+
+    def __exit__(self, *exception):
+        self.stop()
+        shutil.rmtree(self._options["cwd"])
+
+    def start(self):
+        address = ["-h", "127.0.0.1", "-p", str(self.port)]
+        command = [self._programs / "postgres", "-D", "db", *address, "-k", "", "-F"]
+        probe = [self._programs / "pg_isready", "-q", *address]
+        self._running.enter_context(
+            running(command, lambda: subprocess.run(probe).returncode == 0, signal.SIGINT, **self._options)
+        )

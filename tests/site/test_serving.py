@@ -11,7 +11,7 @@ from websockets.sync.client import connect
 from dashboard.templatetags.planewatch import SCREENS
 from ingest.analysis.offline import analyze
 from tests.builders import RECORDED_CRASH, STAGED_MUST_GATHER, webhook_warning
-from tests.site.servers import Site, postgres_server, processes, redis_server, wait_for
+from tests.site.servers import Postgres, Redis, Site, processes, wait_for
 
 
 def session_cookie(site):
@@ -60,7 +60,8 @@ def test_a_killed_worker_loses_nothing_and_ctrl_c_stops_everything(tmp_path):
     with Site(tmp_path, PLANEWATCH_JOB_LEASE_SECONDS="3") as site:
         upload_id = site.send("prod", {"api.log": log.encode()})
         wait_for(lambda: site.status(upload_id)["state"] != "queued", "the worker to begin")
-        os.killpg(site.worker_processes()[0], signal.SIGKILL)
+        for pid in site.worker_processes():
+            os.kill(pid, signal.SIGKILL)
         assert site.result(upload_id)["report"]["counts"]["webhook_timeouts"] == 60_000
         started = set(site.worker_processes())
         assert len(started) > 1
@@ -71,9 +72,9 @@ def test_a_killed_worker_loses_nothing_and_ctrl_c_stops_everything(tmp_path):
 
 def test_postgresql_and_redis_give_the_same_reports_and_push_changes(tmp_path, catalog):
     with (
-        postgres_server() as database,
-        redis_server() as redis,
-        Site(tmp_path, DATABASE_URL=database, REDIS_URL=redis) as site,
+        Postgres() as database,
+        Redis() as redis,
+        Site(tmp_path, DATABASE_URL=database.url, REDIS_URL=redis.url) as site,
     ):
         cookie = session_cookie(site)
         with fleet_socket(site, cookie) as changes:

@@ -48,7 +48,9 @@ def ingest(send, work):
 
 @pytest.fixture
 def user(client, django_user_model):
-    client.force_login(django_user_model.objects.create_user("sre"))
+    sre = django_user_model.objects.create_user("sre")
+    sre.grants.create(role="responder")
+    client.force_login(sre)
     return client
 
 

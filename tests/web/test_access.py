@@ -1,34 +1,12 @@
-import re
-import uuid
 from datetime import timedelta
 
 import pytest
+from axes.models import AccessAttempt
 from django.test import Client
-from django.urls import URLResolver, get_resolver
 from django.utils import timezone
 
 from dashboard.credentials import issue_sign_in_path, issue_token, revoke_tokens
-from dashboard.models import SignInLink
-
-PUBLIC = {"healthz", "sign-in/", "sign-in/<str:secret>/"}
-
-
-def routes(patterns, prefix=""):
-    for entry in patterns:
-        if isinstance(entry, URLResolver):
-            yield from routes(entry.url_patterns, prefix + str(entry.pattern))
-        else:
-            yield prefix + str(entry.pattern)
-
-
-def test_every_route_refuses_a_stranger(client):
-    private = set(routes(get_resolver().url_patterns)) - PUBLIC - {"api/v1/"}
-    assert len(private) > 10
-    for route in private:
-        path = "/" + re.sub(r"<[^>]+>", "1", re.sub(r"<[^>]*upload_id>", str(uuid.uuid4()), route))
-        responses = [getattr(client, method)(path) for method in ("get", "post", "put", "delete")]
-        outcomes = {response.get("Location", "").partition("?")[0] or response.status_code for response in responses}
-        assert outcomes - {405} in ({401}, {"/sign-in/"}), route
+from dashboard.models import ApiToken, SignInLink
 
 
 def test_healthz_needs_nothing(client):
@@ -68,3 +46,32 @@ def test_a_session_cannot_upload_without_a_csrf_token(django_user_model, path):
     client = Client(enforce_csrf_checks=True)
     client.force_login(django_user_model.objects.create_user("sre"))
     assert client.post(path, {"pasted": "x"}).status_code == 403
+
+
+def test_a_token_expires_and_shows_its_last_use(client):
+    headers = {"Authorization": f"Bearer {issue_token('ci', days=1)}"}
+    assert ApiToken.objects.get().last_used is None
+    assert client.get("/api/v1/clusters", headers=headers).status_code == 200
+    assert timezone.now() - ApiToken.objects.get().last_used < timedelta(minutes=1)
+    ApiToken.objects.update(expires=timezone.now())
+    assert client.get("/api/v1/clusters", headers=headers).status_code == 401
+
+
+def test_wrong_passwords_lock_out_that_name_from_that_address_for_a_while(client, django_user_model):
+    django_user_model.objects.create_user("sre", password="correct horse battery")
+
+    def sign_in(password, address="192.0.2.1"):
+        return Client().post("/sign-in/", {"username": "sre", "password": password}, REMOTE_ADDR=address)
+
+    assert [sign_in("guess").status_code for _ in range(5)] == [200, 200, 200, 200, 429]
+    refusal = sign_in("correct horse battery")
+    assert (refusal.status_code, "Wait 15 minutes" in refusal.text) == (429, True)
+    assert sign_in("correct horse battery", "192.0.2.2").status_code == 302
+    AccessAttempt.objects.update(attempt_time=timezone.now() - timedelta(minutes=16))
+    assert sign_in("correct horse battery").status_code == 302
+
+
+def test_no_page_may_run_an_inline_script(user):
+    policy = user.get("/")["Content-Security-Policy"]
+    assert "default-src 'self';" in policy
+    assert "script-src" not in policy

@@ -88,12 +88,13 @@ def test_a_malformed_body_gets_400_with_the_cause_and_stores_nothing(api, body, 
 
 
 def test_a_database_fault_gets_503(api):
+    read_only = "PRAGMA query_only" if connection.vendor == "sqlite" else "SET default_transaction_read_only"
     with connection.cursor() as cursor:
-        cursor.execute("PRAGMA query_only = ON")
+        cursor.execute(f"{read_only} = ON")
         try:
             assert api.post(HOOK, {"alerts": [alert()]}, content_type="application/json").status_code == 503
         finally:
-            cursor.execute("PRAGMA query_only = OFF")
+            cursor.execute(f"{read_only} = OFF")
 
 
 def test_the_cluster_is_the_tokens_then_the_labels(deliver, settings):

@@ -1,16 +1,19 @@
+import errno
 import threading
 import uuid
 from datetime import timedelta
 
 import pytest
+import redis
 from django.conf import settings
 from django.db import connection
 from django.utils import timezone
 
 from ingest import jobs
 from ingest.ingesting import ingest_upload
-from ingest.models import Job, SourceFile
-from tests.builders import AUDIT_STACK
+from ingest.models import Job, SourceFile, WorkerSlot
+from ingest.storage import delete_discarded, local_path, publish
+from tests.builders import AUDIT_STACK, audit_event, json_lines
 
 
 @pytest.fixture
@@ -39,13 +42,19 @@ def test_of_several_workers_one_does_the_job(job):
     assert len(done) == 1
 
 
+def messages_waiting():
+    if settings.REDIS_URL:
+        with redis.Redis.from_url(settings.REDIS_URL) as client:
+            return client.llen("celery")
+    return len(list((settings.DATA_DIR / "queue").glob("*.msg")))
+
+
 def test_an_abandoned_job_is_queued_and_sent_again(job, work):
-    queue = settings.DATA_DIR / "queue"
-    sent = len(list(queue.glob("*.msg")))
+    sent = messages_waiting()
     abandon(job)
     jobs.sweep()
     jobs.sweep()
-    assert len(list(queue.glob("*.msg"))) == sent + 1
+    assert messages_waiting() == sent + 1
     work()
     assert job.cluster.uploads.get().state == "done"
 
@@ -63,12 +72,40 @@ def test_a_job_that_raises_is_retried_up_to_the_cap(job):
 
     def broken(lease):
         tries.append(lease)
-        raise OSError("No space left on device")
+        raise ValueError("a bug")
 
     for _ in range(5):
         jobs.run(job.pk, broken)
     assert len(tries) == settings.JOB_MAX_ATTEMPTS
+    assert "ValueError: a bug" in job.cluster.uploads.get().error
+
+
+def test_a_full_disk_is_waited_out_for_a_day_and_costs_no_attempt(job):
+    def full(lease):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    for _ in range(5):
+        jobs.run(job.pk, full)
+    assert list(Job.objects.values_list("state", "attempts")) == [("queued", 0)]
+    assert "the disk is full" in job.cluster.uploads.get().activity
+    Job.objects.update(created=timezone.now() - timedelta(hours=25))
+    for _ in range(3):
+        jobs.run(job.pk, full)
     assert "No space left on device" in job.cluster.uploads.get().error
+
+
+def test_files_in_use_are_never_discarded_and_those_of_a_dead_worker_are(send, work, tmp_path, settings):
+    settings.SHARE_BYTES = 10
+    WorkerSlot.objects.bulk_create(WorkerSlot(id=uuid.uuid4(), queues=["uploads"]) for _ in range(3))
+    upload = send({"stack.log": AUDIT_STACK, "audit.log": json_lines(audit_event())})
+    (tmp_path / "orphan").touch()
+    publish(f"{upload.folder}/orphan", tmp_path / "orphan")
+    work()
+    assert Job.objects.filter(kind="read", state="done").count() == 3
+    delete_discarded(timedelta(days=-2))
+    upload.refresh_from_db()
+    in_use = [upload.pack, upload.audit, upload.log_index, *(original.file for original in upload.originals.all())]
+    assert set(local_path(upload.folder).iterdir()) == {local_path(file.name) for file in in_use}
 
 
 def test_a_worker_that_lost_its_lease_writes_nothing(job):

@@ -1,0 +1,1 @@
+"""Who may do what: roles and token scopes, their enforcement, and single sign-on."""

@@ -1,0 +1,79 @@
+"""The forms that manage users, roles and tokens."""
+
+from typing import Any
+
+from django import forms
+from django.contrib.auth.models import User
+
+from dashboard.access.permissions import Access, Permission
+from dashboard.credentials import issue_token
+from dashboard.models import ApiToken, Grant
+from ingest.models import Cluster
+
+_ALL = "All clusters"
+
+
+class NewUserForm(forms.ModelForm):  # type: ignore[type-arg]
+    class Meta:
+        model = User
+        fields = ["username"]
+        help_texts = {"username": ""}
+
+    def save(self, commit: bool = True) -> User:
+        self.instance.set_unusable_password()
+        user: User = super().save(commit)
+        return user
+
+
+class StandingForm(forms.ModelForm):  # type: ignore[type-arg]
+    class Meta:
+        model = User
+        fields = ["is_active", "is_superuser"]
+        labels = {"is_active": "Can sign in", "is_superuser": "Site administrator"}
+        help_texts = dict.fromkeys(fields, "")
+
+
+class GrantForm(forms.Form):
+    """Made for one user or for one cluster, it asks for the other."""
+
+    user = forms.ModelChoiceField(
+        User.objects.filter(is_active=True),
+        to_field_name="username",
+        widget=forms.TextInput,
+        error_messages={"invalid_choice": "There is no such user."},
+    )
+    cluster = forms.ModelChoiceField(Cluster.objects.order_by("name"), required=False, empty_label=_ALL)
+    role = forms.ChoiceField(choices=Grant.Role.choices)
+
+    def __init__(self, data: Any, **given: User | Cluster) -> None:
+        super().__init__(data)
+        self._given = given
+        for name in given:
+            del self.fields[name]
+
+    def save(self) -> None:
+        values = {**self.cleaned_data, **self._given}
+        Grant.objects.update_or_create(defaults={"role": values.pop("role")}, from_provider=False, **values)
+
+
+class TokenForm(forms.Form):
+    name = forms.CharField(max_length=100)
+    scope = forms.ChoiceField(choices=ApiToken.Scope.choices)
+    cluster = forms.ModelChoiceField(Cluster.objects.none(), required=False, empty_label=_ALL)
+    days = forms.IntegerField(
+        label="Expires after (days)",
+        required=False,
+        min_value=1,
+        max_value=36_500,
+        widget=forms.NumberInput({"placeholder": "Never"}),
+    )
+
+    def __init__(self, data: Any, access: Access) -> None:
+        super().__init__(data)
+        field: Any = self.fields["cluster"]
+        if Permission.ADMINISTER not in access.on(None):
+            field.required, field.empty_label = True, None
+        field.queryset = access.clusters(Permission.MANAGE).order_by("name")
+
+    def save(self) -> str:
+        return issue_token(**self.cleaned_data)

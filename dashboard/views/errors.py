@@ -1,0 +1,13 @@
+import sys
+
+from django.http import HttpRequest, HttpResponse
+from django.template.loader import render_to_string
+
+from ingest.outages import describe_outage
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    """Rendered without the request, since reading its session may be what failed."""
+    error = sys.exception()
+    outage = describe_outage(error) if error else ""
+    return HttpResponse(render_to_string("500.html", {"outage": outage}), status=503 if outage else 500)

@@ -1,0 +1,65 @@
+"""Signing in, and one's own password."""
+
+from typing import Any
+
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth import login, update_session_auth_hash
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm, SetPasswordForm
+from django.contrib.auth.views import LoginView, LogoutView
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_GET
+
+from dashboard.access.permissions import Permission
+from dashboard.access.rules import needs
+from dashboard.credentials import redeem_sign_in_link
+
+
+class SignIn(LoginView):
+    template_name = "sign_in.html"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return {**super().get_context_data(**kwargs), "has_provider": bool(settings.OIDC_ISSUER)}
+
+
+sign_out = needs(Permission.NONE)(LogoutView.as_view())
+
+
+@login_not_required
+@never_cache
+@require_GET
+def sign_in_by_link(request: HttpRequest, secret: str) -> HttpResponse:
+    if user := redeem_sign_in_link(secret):
+        login(request, user, "django.contrib.auth.backends.ModelBackend")
+    elif not request.user.is_authenticated:
+        messages.error(request, "That link has expired or has already been used.")
+    return redirect("fleet")
+
+
+def locked_out(request: HttpRequest, *details: object) -> HttpResponse:
+    minutes = settings.AXES_COOLOFF_TIME.seconds // 60
+    messages.error(request, f"Too many wrong passwords. Wait {minutes} minutes, or ask for a sign-in link.")
+    context = {"form": AuthenticationForm(request), "has_provider": bool(settings.OIDC_ISSUER)}
+    return render(request, "sign_in.html", context, status=429)
+
+
+def offers_no_password(request: HttpRequest, credentials: dict[str, Any] | None) -> bool:
+    """Only passwords can be guessed, so only they are throttled."""
+    return "password" not in (credentials or {})
+
+
+@needs(Permission.NONE)
+def account(request: HttpRequest) -> HttpResponse:
+    user: Any = request.user
+    # A password would let them in after the provider has stopped doing so.
+    if hasattr(user, "provider_identity"):
+        return render(request, "settings/account.html")
+    form = (PasswordChangeForm if user.has_usable_password() else SetPasswordForm)(user, request.POST or None)
+    if form.is_valid():
+        update_session_auth_hash(request, form.save())
+        messages.success(request, "Your password is set.")
+        return redirect("account")
+    return render(request, "settings/account.html", {"form": form})
