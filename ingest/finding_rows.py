@@ -1,6 +1,6 @@
 """Saves a cluster's findings so that each keeps its key, and with it its link, as the evidence grows."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import msgspec
 from msgspec.structs import replace
@@ -14,13 +14,19 @@ def save_findings(cluster: models.Cluster, findings: Sequence[Finding]) -> None:
     unclaimed = {row.key: row for row in cluster.findings.all()}
     # Equal keys first, so that a near match cannot take the row of an exact one.
     exact = [unclaimed.pop(finding.key, None) for finding in findings]
-    for position, (finding, row) in enumerate(zip(findings, exact, strict=True)):
+    rows = []
+    for finding, row in zip(findings, exact, strict=True):
         if row is None:
             key = next((key for key, old in unclaimed.items() if _same_episode(old.detail, finding)), None)
             row = unclaimed.pop(key) if key else models.Finding(cluster=cluster, key=finding.key)
+        rows.append(row)
+    stored_keys = {finding.key: row.key for finding, row in zip(findings, rows, strict=True)}
+    for position, (finding, row) in enumerate(zip(findings, rows, strict=True)):
+        stored = _with_keys(finding, stored_keys)
         row.pattern, row.verdict, row.start, row.end = finding.pattern, finding.verdict, finding.start, finding.end
         row.position, row.withdrawn = position, False
-        row.document = msgspec.to_builtins(replace(finding, key=row.key))
+        row.past, row.caused_by = stored.past, stored.caused_by
+        row.document = msgspec.to_builtins(stored)
         row.save()
         row.uploads.set(cluster.uploads.filter(pk__in=_uploads_cited(finding)))
     for row in unclaimed.values():
@@ -29,6 +35,11 @@ def save_findings(cluster: models.Cluster, findings: Sequence[Finding]) -> None:
             row.delete()
         elif not row.withdrawn:
             cluster.findings.filter(pk=row.pk).update(withdrawn=True)
+
+
+def _with_keys(finding: Finding, keys: Mapping[str, str]) -> Finding:
+    chain = [replace(link, key=keys[link.key]) for link in finding.chain]
+    return replace(finding, key=keys[finding.key], caused_by=keys.get(finding.caused_by, ""), chain=chain)
 
 
 def _uploads_cited(finding: Finding) -> set[str]:

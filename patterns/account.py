@@ -22,6 +22,7 @@ def write_up(
     verdict: Outcome,
     deciding: Answer | None,
     release: ReleaseAdvice | None,
+    ending: str = "",
 ) -> Finding:
     symptom = answers[0]
     matches = {answer.clause.id: answer.signals for answer in answers if answer.found or answer is symptom}
@@ -49,6 +50,8 @@ def write_up(
         ],
         sources=pattern.sources,
         file_ids=sorted(cited_files.union(citation.file_id for citation in (release.evidence if release else ()))),
+        past=bool(ending),
+        ending=ending,
     )
 
 

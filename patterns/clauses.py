@@ -51,7 +51,16 @@ def amount(clause: Clause, signals: Sequence[Signal]) -> int:
 
 
 def enough(clause: Clause, signals: Sequence[Signal]) -> bool:
-    return amount(clause, signals) >= clause.at_least
+    if clause.one_suffices and any(passes(signal, clause.one_suffices) for signal in signals):
+        return True
+    return amount(clause, signals) >= clause.at_least and _lasts(clause, signals)
+
+
+def _lasts(clause: Clause, signals: Sequence[Signal]) -> bool:
+    if clause.lasts is None:
+        return True
+    start, end = time_span(signals)
+    return bool(start and end and end - start >= duration(clause.lasts))
 
 
 class Question:

@@ -5,7 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 
 from patterns.account import write_up
+from patterns.chains import chained
 from patterns.clauses import Answer, Question, amount, candidates, enough
+from patterns.endings import Endings
 from patterns.findings import OUTCOMES, Finding
 from patterns.releases import advise
 from patterns.schema import Outcome, Pattern, duration
@@ -13,12 +15,13 @@ from patterns.signals import Evidence, Signal, Value
 
 
 def match(patterns: Iterable[Pattern], evidence: Evidence) -> list[Finding]:
-    """Return a finding for each episode of each pattern's symptom, strongest first. Ruled-out ones come last."""
-    findings = [finding for pattern in patterns for finding in _match_pattern(pattern, evidence)]
-    return sorted(findings, key=lambda finding: OUTCOMES.index(finding.verdict))
+    """Return a finding for each episode of each pattern's symptom, in the order that `chained` gives."""
+    failures = [pattern for pattern in patterns if not pattern.advisory]
+    endings = Endings(evidence)
+    return chained([item for pattern in failures for item in _match_pattern(pattern, evidence, endings)], failures)
 
 
-def _match_pattern(pattern: Pattern, evidence: Evidence) -> Iterator[Finding]:
+def _match_pattern(pattern: Pattern, evidence: Evidence, endings: Endings) -> Iterator[Finding]:
     symptom, *others = pattern.clauses
     episodes = [found for found in _episodes(pattern, candidates(symptom, evidence)) if enough(symptom, found)]
     questions = [Question(clause, evidence) for clause in others] if episodes else []
@@ -33,7 +36,8 @@ def _match_pattern(pattern: Pattern, evidence: Evidence) -> Iterator[Finding]:
         release = advise(pattern.releases, answers[0].signals[0], evidence)
         if release and release.status == "fixed" and verdict in ("confirmed", "likely"):
             verdict, deciding = "possible", None
-        yield write_up(pattern, answers, verdict, deciding, release)
+        ending = "" if verdict == "ruled_out" else endings.explain(pattern, answers)
+        yield write_up(pattern, answers, verdict, deciding, release, ending)
 
 
 def _episodes(pattern: Pattern, symptoms: Sequence[Signal]) -> Iterator[list[Signal]]:

@@ -40,6 +40,18 @@ class ReleaseAdvice(Struct, frozen=True, kw_only=True):
     evidence: list[Citation]
 
 
+class Link(Struct, frozen=True, kw_only=True):
+    """One finding of a chain. `depth` counts its steps from the root."""
+
+    key: str
+    pattern: str
+    headline: str
+    verdict: Outcome
+    start: datetime | None
+    past: bool
+    depth: int
+
+
 class Finding(Struct, frozen=True, kw_only=True):
     """One episode of one pattern, complete in itself, so that it still reads after its pattern has changed."""
 
@@ -60,6 +72,12 @@ class Finding(Struct, frozen=True, kw_only=True):
     actions: list[Action]
     sources: list[Source]
     file_ids: list[str]
+    past: bool = False
+    # For a past finding, how we know that it is over.
+    ending: str = ""
+    caused_by: str = ""
+    # The whole chain that this finding is part of, root first. It is empty for one that stands alone.
+    chain: list[Link] = []
 
     @property
     def evidence(self) -> list[Citation]:

@@ -17,6 +17,10 @@ class Intervals:
                 self._starts.append(start)
                 self._ends.append(end)
 
+    @property
+    def length(self) -> timedelta:
+        return sum((end - start for start, end in zip(self._starts, self._ends, strict=True)), timedelta())
+
     def overlaps(self, start: datetime, end: datetime) -> bool:
         index = bisect_right(self._starts, end) - 1
         return index >= 0 and self._ends[index] >= start

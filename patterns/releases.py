@@ -30,6 +30,11 @@ def release_at(signal: Signal, evidence: Evidence, product: str) -> str:
     return f"{PRODUCT_NAMES[product]} {_running_at(signal, sightings).get('version')}" if sightings else ""
 
 
+def versions(evidence: Evidence) -> dict[str, str]:
+    """The release of each product that was seen last."""
+    return {str(signal.get("product")): str(signal.get("version")) for signal in evidence.signals(RELEASE)}
+
+
 def status_of(version: Version, releases: Releases) -> ReleaseStatus:
     fixes = [Version.parse(text) for text in releases.fixed_in]
     if version.is_pre_release and any(version.number == fix.number for fix in fixes):
@@ -80,7 +85,7 @@ def _running_at(symptom: Signal, sightings: Sequence[Signal]) -> Signal:
 def _advice(product: str, releases: Releases, sighting: Signal, symptom: Signal) -> ReleaseAdvice:
     text = str(sighting.get("version"))
     version = Version.parse(text)
-    status, fix = status_of(version, releases), _fix_for(version, releases)
+    status, fix = status_of(version, releases), fix_for(version, releases)
     name = f"{PRODUCT_NAMES.get(product, product)} {text}"
     remedy = f"{fix} has the fix." if fix else "No release is verified to fix it."
     if status == "fixed" and sighting.time and symptom.time and sighting.time - symptom.time > _RESTART_TIME:
@@ -119,7 +124,7 @@ def _advice_without_version(product: str, releases: Releases) -> ReleaseAdvice:
     )
 
 
-def _fix_for(version: Version, releases: Releases) -> str:
+def fix_for(version: Version, releases: Releases) -> str:
     """Return the fix on this branch, else the nearest on a later branch, else the newest."""
     fixes = sorted(releases.fixed_in, key=lambda text: Version.parse(text).number)
     return next((text for text in fixes if Version.parse(text).branch >= version.branch), fixes[-1] if fixes else "")

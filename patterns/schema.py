@@ -13,18 +13,21 @@ Name = Annotated[str, Meta(pattern=r"^[a-z][a-z0-9_]*$")]
 Kind = Annotated[str, Meta(pattern=r"^[a-z][a-z0-9_]*(\.[a-z][a-z0-9_]*)*$", description="A kind of signal.")]
 Duration = Annotated[str, Meta(pattern=r"^\d{1,5}(ms|s|m|h|d)$", description="Such as 500ms, 30s, 2m, 1h or 7d.")]
 Offset = Annotated[str, Meta(pattern=r"^-?\d{1,5}(ms|s|m|h|d)$", description="A duration, which may be negative.")]
+PatternId = Annotated[str, Meta(pattern=r"^[a-z][a-z0-9-]*$", max_length=100)]
 Needle = Annotated[str, Meta(min_length=4, pattern=r"^[^\n]+$")]
 Scalar = str | int | float
 
 Verdict = Literal["confirmed", "likely", "possible"]
 Outcome = Literal["confirmed", "likely", "possible", "ruled_out"]
 Role = Literal["required", "confirming", "supporting", "refuting"]
+Area = Literal["kube-apiserver", "etcd", "controller-manager", "scheduler", "operators", "networking", "nodes"]
 Part = Literal["cause", "failure", "consequence", "context", "check"]
 AuditColumn = Literal[
     "user", "agent", "source_ip", "verb", "api_group", "resource", "subresource", "namespace", "name", "code", "message"
 ]
 
 VERDICTS: tuple[Verdict, ...] = ("confirmed", "likely", "possible")
+_LEAST_QUIET_TIME = timedelta(minutes=30)
 _UNITS = {"ms": "milliseconds", "s": "seconds", "m": "minutes", "h": "hours", "d": "days"}
 
 
@@ -149,6 +152,8 @@ class Clause(Section, frozen=True, kw_only=True):
     at_least: Annotated[int, Meta(ge=1)] = 1
     at_least_alone: Annotated[int, Meta(ge=1)] = 1
     distinct: Name | None = None
+    lasts: Duration | None = None
+    one_suffices: dict[Name, Test] = {}
     share: Share | None = None
     absent: bool = False
     narrow: bool | None = None
@@ -160,8 +165,8 @@ class Clause(Section, frozen=True, kw_only=True):
     collect: Collect | None = None
 
     def __post_init__(self) -> None:
-        if self.absent and (self.share or self.distinct or self.at_least != 1):
-            raise ValueError("`absent` cannot be combined with `share`, `distinct` or `at_least`")
+        if self.absent and (self.share or self.distinct or self.lasts or self.at_least != 1):
+            raise ValueError("`absent` cannot be combined with `share`, `distinct`, `lasts` or `at_least`")
         if (self.absent or self.share) and not self.sources:
             raise ValueError("`absent` and `share` need `sources`, which say where to look")
 
@@ -212,8 +217,17 @@ class Example(Section, frozen=True, kw_only=True):
     """Files, by path, and the strongest outcome that the pattern must give for them."""
 
     name: str
-    expect: Outcome | Literal["nothing"]
+    expect: Outcome | Literal["advisory", "nothing"]
     files: Annotated[dict[str, str], Meta(min_length=1)]
+    past: bool | None = None
+
+
+class Consequence(Section, frozen=True, kw_only=True):
+    """A failure that this one can lead to, if it begins within this window and shares these subject fields."""
+
+    pattern: PatternId
+    within: Window = Window(after="10m")
+    same: list[Name] = []
 
 
 class Headlines(Section, frozen=True, kw_only=True):
@@ -227,22 +241,56 @@ class Headlines(Section, frozen=True, kw_only=True):
 class Pattern(Section, frozen=True, kw_only=True):
     """A known failure: how to recognise it, and what to do about it."""
 
-    id: Annotated[str, Meta(pattern=r"^[a-z][a-z0-9-]*$", max_length=100)]
+    id: PatternId
     title: str
-    headline: str | Headlines
+    headline: str | Headlines = ""
     mechanism: str
-    area: Literal["kube-apiserver", "etcd", "controller-manager", "scheduler", "operators", "networking"] | None = None
+    advisory: bool = False
+    area: Area | None = None
     alerts: list[dict[str, Test]] = []
     signals: Signals = field(default_factory=Signals)
     subject: list[Name] = field(default_factory=lambda: ["node"])
     episode_gap: Duration = "30m"
-    clauses: Annotated[list[Clause], Meta(min_length=1)]
+    past_after: Annotated[str, Meta(pattern=r"^(never|\d{1,5}(ms|s|m|h|d))$")] | None = None
+    ended_by: Name | None = None
+    clauses: list[Clause] = []
+    consequences: list[PatternId | Consequence] = []
     releases: dict[Name, Releases] = {}
     actions: list[Action] = []
     sources: list[Source] = []
     examples: list[Example] = []
 
     def __post_init__(self) -> None:
+        if self.advisory:
+            self._check_advisory()
+        else:
+            self._check_clauses()
+        for place, text in self._templates():
+            if unknown := clauses_named_in(text) - {clause.id for clause in self.clauses}:
+                raise ValueError(f"`{place}`: there is no clause `{min(unknown)}`")
+
+    @property
+    def leads_to(self) -> list[Consequence]:
+        return [Consequence(pattern=item) if isinstance(item, str) else item for item in self.consequences]
+
+    @property
+    def quiet_time(self) -> timedelta | None:
+        """How long the symptom must be seen to stay away for an episode to be past."""
+        if self.past_after is None:
+            return max(duration(self.episode_gap), _LEAST_QUIET_TIME)
+        return None if self.past_after == "never" else duration(self.past_after)
+
+    def _check_advisory(self) -> None:
+        if self.clauses or self.alerts or self.consequences or self.signals.kinds():
+            raise ValueError(
+                "an `advisory` rests on `releases` alone: it has no clauses, signals, alerts or consequences"
+            )
+        if not any(known.affected for known in self.releases.values()):
+            raise ValueError("an `advisory` needs `releases` that are `affected`")
+
+    def _check_clauses(self) -> None:
+        if not (self.clauses and self.headline):
+            raise ValueError("a pattern needs `headline` and `clauses`, unless it is an `advisory`")
         symptom = self.clauses[0]
         if symptom.role != "required" or any(
             (symptom.join, symptom.same, symptom.within, symptom.absent, symptom.share)
@@ -256,9 +304,8 @@ class Pattern(Section, frozen=True, kw_only=True):
                 if other and other not in earlier:
                     raise ValueError(f"`clauses[{index}].{option}`: `{other}` is not an earlier clause")
             earlier.add(clause.id)
-        for place, text in self._templates():
-            if unknown := clauses_named_in(text) - earlier:
-                raise ValueError(f"`{place}`: there is no clause `{min(unknown)}`")
+        if self.ended_by and self.ended_by not in {item.id for item in self.clauses if item.role == "supporting"}:
+            raise ValueError(f"`ended_by`: there is no supporting clause `{self.ended_by}`")
 
     def headline_for(self, verdict: Verdict) -> str:
         return self.headline if isinstance(self.headline, str) else str(getattr(self.headline, verdict))

@@ -10,6 +10,9 @@ Value = str | int | float | tuple[str, ...]
 
 ORIGIN_FIELDS = ("component", "node", "namespace", "pod")
 
+# Marks a state that still held when it was captured, as against something that happened.
+CURRENT: dict[str, Value] = {"still": "at capture"}
+
 
 class Citation(Struct, frozen=True):
     """One line of one file. `file_id` tells apart files that share a path."""
@@ -53,6 +56,10 @@ class Signal(Struct, frozen=True, kw_only=True):
         if name in self.fields:
             return self.fields[name]
         return getattr(self.origin, name) if name in ORIGIN_FIELDS else ""
+
+    @property
+    def is_current(self) -> bool:
+        return CURRENT.items() <= self.fields.items()
 
 
 class Coverage(Struct, frozen=True, kw_only=True):

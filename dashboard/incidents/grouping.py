@@ -10,6 +10,8 @@ from datetime import datetime, timedelta
 from functools import cached_property
 from typing import Any
 
+from django.db.models import Q
+
 from dashboard.alerts.candidates import symptom_of
 from dashboard.incidents.history import SYSTEM, record, settle
 from dashboard.incidents.notifications import owe
@@ -22,6 +24,7 @@ _CLOSE = timedelta(minutes=30)
 # An operator can take hours to report itself degraded, and evidence takes a while to collect.
 _SYMPTOM_LAG = timedelta(hours=24)
 _MEMBERS_COMPARED = 200
+_STRONG = Q(verdict__in=("confirmed", "likely"))
 
 _AREAS = {
     "kube-apiserver": re.compile(r"KubeAPI|kube-apiserver"),
@@ -42,6 +45,8 @@ class _Traits:
     node: str
     start: datetime | None
     end: datetime | None
+    # The key of the root of a finding's chain.
+    root: str = ""
 
     def apart_from(self, other: "_Traits") -> timedelta | None:
         if not (self.start and self.end and other.start and other.end):
@@ -51,9 +56,12 @@ class _Traits:
 
 def place_findings(cluster: Cluster, **signal_arguments: Any) -> None:
     grouper = Grouper(cluster)
-    strong = cluster.findings.filter(withdrawn=False, verdict__in=("confirmed", "likely"), member=None)
-    for finding in strong:
-        grouper.place(Member(finding=finding, title=finding.detail.title))
+    # A root comes before its consequences, so it is the one that opens the incident.
+    for finding in cluster.findings.filter(_STRONG | ~Q(caused_by=""), withdrawn=False, member=None):
+        grouper.place(
+            Member(finding=finding, title=finding.detail.title),
+            may_open=not finding.past and finding.verdict != "possible",
+        )
     for incident in Incident.of(cluster).filter(members__alert=None).distinct():
         settle(incident)
 
@@ -83,7 +91,8 @@ class Grouper:
             if not (row.copy_of_id or row.is_routine or row.pk in members):
                 self.place(Member(alert=row, title=row.title))
 
-    def place(self, member: Member) -> None:
+    def place(self, member: Member, *, may_open: bool = True) -> None:
+        """What has ended, or is only possible, can explain an incident but is no reason to open one."""
         new = self._traits(member)
         others = Member.objects.filter(incident__cluster=self._cluster).exclude(incident__state="resolved")
         related = [
@@ -95,6 +104,8 @@ class Grouper:
         ]
         if related:
             _, member.reason, member.incident = min(related, key=lambda found: found[0])
+        elif not may_open:
+            return
         else:
             member.reason, member.incident = (
                 "It opened the incident.",
@@ -137,11 +148,14 @@ class Grouper:
             found.area,
             found.subject.get("node", ""),
             *found.window,
+            root=found.chain[0].key if found.chain else "",
         )
 
 
 def _link(new: _Traits, old: _Traits) -> tuple[int, str] | None:
     """Return why two things belong together, with a rank that is lower for a stronger reason."""
+    if new.root and new.root == old.root:
+        return -1, f"It is in one chain of cause and consequence with {old.title}."
     apart = new.apart_from(old)
     if new.is_alert != old.is_alert and new.patterns & old.patterns and (apart is None or apart <= _SYMPTOM_LAG):
         alert, finding = (new, old) if new.is_alert else (old, new)

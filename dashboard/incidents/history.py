@@ -15,7 +15,10 @@ def record(incident: Incident, author: str, text: str, kind: str = "change", **p
 
 
 def settle(incident: Incident, *, notify: bool = True) -> None:
-    """Take the verdict and the title from the strongest finding. With none, the first member gives the title."""
+    """Take the verdict and the title from the strongest finding, or the title from the root of its chain.
+
+    With no finding, the first member gives the title.
+    """
     members = list(incident.members.select_related("finding"))
     standing = [
         member
@@ -29,6 +32,9 @@ def settle(incident: Incident, *, notify: bool = True) -> None:
         standing, key=lambda member: _STRENGTH.index(member.finding.verdict if member.finding else ""), default=None
     )
     verdict = best.finding.verdict if best and best.finding else ""
+    by_key = {member.finding.key: member for member in standing if member.finding}
+    while best and best.finding and best.finding.caused_by in by_key:
+        best = by_key.pop(best.finding.caused_by)
     leading = best or next((member for member in members if member.alert_id), None)
     before, title = incident.verdict, leading.title if leading else incident.title
     if (verdict, title) == (before, incident.title):

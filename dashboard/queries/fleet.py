@@ -1,10 +1,9 @@
 """Every cluster's state, in a number of queries that does not grow with the fleet."""
 
-from collections import Counter
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from django.db.models import Count, Max, Min, Q, QuerySet
+from django.db.models import Count, Exists, Max, Min, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
 
 from dashboard.models import Alert
@@ -18,6 +17,7 @@ STATES = {
     "likely": "Likely failure",
     "unwell": "Unwell",
     "possible": "Possible failure",
+    "past": "Nothing ongoing",
     "unknown": "No evidence yet",
     "quiet": "Nothing found",
 }
@@ -81,6 +81,9 @@ def fleet_rows(among: QuerySet[Cluster] | None = None) -> list[FleetRow]:
 
 
 def _add_troubles(rows: dict[int, FleetRow]) -> None:
+    ended = Finding.objects.filter(
+        cluster=OuterRef("cluster"), withdrawn=False, past=True, start__lte=OuterRef("time"), end__gte=OuterRef("time")
+    )
     troubles: list[tuple[QuerySet[ObjectState] | QuerySet[Crash], str, str, str]] = [
         (
             Operator.objects.filter(Q(degraded=True) | Q(available=False), is_current=True),
@@ -90,7 +93,7 @@ def _add_troubles(rows: dict[int, FleetRow]) -> None:
         ),
         (Container.objects.filter(reason=CRASH_LOOP, is_current=True), "exit_time", "crash loop", "s"),
         (Node.objects.filter(ready=False, is_current=True), "since", "unready node", "s"),
-        (Crash.objects.all(), "time", "crash", "es"),
+        (Crash.objects.exclude(Exists(ended)), "time", "crash", "es"),
     ]
     for found, time, noun, plural in troubles:
         groups = found.values("upload__cluster").annotate(total=Count("id"), first=Min(time))
@@ -113,11 +116,22 @@ def _add_alerts(rows: dict[int, FleetRow]) -> None:
 
 def _add_findings(rows: dict[int, FleetRow]) -> None:
     findings = Finding.objects.filter(withdrawn=False).exclude(verdict="ruled_out")
-    counts = Counter(findings.values_list("cluster_id", flat=True))
-    for finding in findings.filter(position=0):
+    ongoing = findings.filter(past=False)
+    for finding in ongoing.filter(position=0):
         if row := rows.get(finding.cluster_id):
-            row.finding, row.findings = finding, counts[row.id]
+            row.finding = finding
             row.worsen(finding.verdict, finding.start)
+    # The root of a chain is named, but one of its consequences may have the stronger verdict.
+    by_verdict = ongoing.order_by().values_list("cluster", "verdict").annotate(Count("id"), Min("start"))
+    for cluster_id, verdict, total, first in by_verdict:
+        if row := rows.get(cluster_id):
+            row.findings += total
+            row.worsen(verdict, first)
+    ended = findings.filter(past=True).order_by().values_list("cluster").annotate(Count("id"), Max("end"))
+    for cluster_id, total, last in ended:
+        if row := rows.get(cluster_id):
+            row.troubles.append(f"{total:,} past finding{'s' if total > 1 else ''}")
+            row.worsen("past", last)
 
 
 def _add_sources(rows: dict[int, FleetRow]) -> None:

@@ -12,7 +12,7 @@ from dashboard.models import Alert
 from dashboard.queries import etcd
 from dashboard.queries.audit import audit_files, select_requests
 from dashboard.queries.bulk import utc
-from dashboard.queries.findings import open_findings
+from dashboard.queries.findings import all_findings
 from dashboard.queries.series import Axis
 from ingest.facts import CRASH_LOOP
 from ingest.models import (
@@ -68,7 +68,7 @@ def happenings(cluster: Cluster, scope: Scope) -> list[Happening]:
 
 def _evidence(cluster: Cluster, scope: Scope) -> Iterator[Mark]:
     tones: dict[str, Tone] = {"failure": "bad", "cause": "warn"}
-    for finding in open_findings(cluster)[:10]:
+    for finding in all_findings(cluster)[:10]:
         for claim in finding.detail.account:
             if claim.start and scope.holds(claim.start):
                 text = f"{claim.part.capitalize()}: {claim.text}"

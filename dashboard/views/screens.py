@@ -13,7 +13,7 @@ from dashboard.filters import (
 )
 from dashboard.models import Incident
 from dashboard.queries import compare, crashes, etcd, health, identities, marks, rollouts, webhooks
-from dashboard.queries.findings import open_findings, ruled_out
+from dashboard.queries.findings import advisories_for, leading_findings, ruled_out
 from dashboard.tables import table
 from dashboard.views.base import Context, screen
 from ingest.models import Cluster, Node
@@ -28,7 +28,9 @@ def overview(request: HttpRequest, cluster: Cluster, filters: Filters) -> Contex
     return {
         "has_evidence": cluster.uploads.filter(included=True).exists(),
         "incidents": Incident.of(cluster).exclude(state="resolved").order_by("-opened")[:5],
-        "findings": table(request, "findings", open_findings(cluster), "position", 10),
+        "findings": table(request, "findings", leading_findings(cluster, past=False), "position", 10),
+        "past": table(request, "past", leading_findings(cluster, past=True), "-start", 5),
+        "advisories": advisories_for(cluster),
         "ruled_out": ruled_out(cluster),
         "tiles": health.tiles(cluster, operands),
         "operators": table(request, "operators", health.operators(cluster), "concern name since", 5),

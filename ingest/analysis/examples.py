@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from ingest.analysis.offline import analyze
+from patterns.findings import OUTCOMES
 from patterns.schema import Example, Pattern
 
 
@@ -13,10 +14,11 @@ class ExampleResult:
     example: Example
     outcome: str
     detail: str
+    past: bool = False
 
     @property
     def passed(self) -> bool:
-        return self.outcome == self.example.expect
+        return self.outcome == self.example.expect and self.example.past in (None, self.past)
 
 
 def run_example(pattern: Pattern, example: Example) -> ExampleResult:
@@ -34,6 +36,10 @@ def run_example(pattern: Pattern, example: Example) -> ExampleResult:
         return ExampleResult(example, "unreadable", f"{unread[0].path}: {unread[0].detail}")
     if problems := analysis.capture.problems:
         return ExampleResult(example, "unreadable", f"{problems[0].file}:{problems[0].line}: {problems[0].message}")
+    if pattern.advisory:
+        advised = analysis.report["advisories"]
+        return ExampleResult(example, "advisory" if advised else "nothing", f"Releases: {analysis.report['versions']}")
     if not analysis.findings:
         return ExampleResult(example, "nothing", "The first clause matched nothing.")
-    return ExampleResult(example, analysis.findings[0].verdict, analysis.findings[0].reason)
+    strongest = min(analysis.findings, key=lambda finding: OUTCOMES.index(finding.verdict))
+    return ExampleResult(example, strongest.verdict, f"{strongest.reason} {strongest.ending}".strip(), strongest.past)

@@ -7,19 +7,26 @@ from typing import TypeVar
 
 from ingest.analysis.capture import file_id
 from ingest.facts import Endpoint, Fact, Identity, IdentityClaim, IdentitySample
-from ingest.parsers.identities import IDENTITY_LIMIT
+from ingest.parsers.identities import ALLOCATED, IDENTITY_LIMIT
 from ingest.parsers.lines.cilium import CLEANED, CLEANUP_FAILED, RECREATED
 from ingest.parsers.output import Fields
-from patterns.signals import Citation, Coverage, Signal
+from patterns.signals import CURRENT, Citation, Coverage, Signal
 
 ORPHANED_IDENTITY = "cilium.orphaned_identity"
 ORPHANED_KEY = "cilium.orphaned_key"
 KEY_IN_USE = "cilium.key_in_use"
 CENSUS = "cilium.census"
 GROWTH = "cilium.identity_growth"
-KINDS = (ORPHANED_IDENTITY, ORPHANED_KEY, KEY_IN_USE, CENSUS, GROWTH)
+NEAR_LIMIT = "cilium.near_limit"
+LABEL_SPREAD = "cilium.label_spread"
+KINDS = (ORPHANED_IDENTITY, ORPHANED_KEY, KEY_IN_USE, CENSUS, GROWTH, NEAR_LIMIT, LABEL_SPREAD)
 
 FACTS = (Identity, IdentityClaim, Endpoint, IdentitySample)
+
+_NEAR_LIMIT_PERCENT = 90
+_LABELS_NAMED = 3
+# Policy depends on these, so however many values they have, they cannot be left out of identities.
+_ESSENTIAL_LABELS = ("io.kubernetes.pod.namespace", "io.cilium.k8s.policy.", "kubernetes.io/metadata.name")
 
 FactT = TypeVar("FactT", bound=Fact)
 
@@ -51,7 +58,7 @@ class IdentityUsage:
                 yield Coverage(source=source, start=None, end=None, file_id=self._cite(*listed[0]).file_id)
 
     def signals(self, logged: Sequence[Signal]) -> list[Signal]:
-        found = list(self._growth())
+        found = [*self._growth(), *self._crowding()]
         if not self._endpoints:
             return found
         orphans = [(capture, item) for capture, item in self._identities if not self._users.use(item.number)]
@@ -71,6 +78,26 @@ class IdentityUsage:
             }
             found.append(self._signal(CENSUS, *(orphans or self._identities)[0], census))
         return found
+
+    def _crowding(self) -> Iterator[Signal]:
+        """How full the range of identities is, and which labels take the most values."""
+        count = len(self._identities)
+        # A mesh lists other clusters' identities too, and those are numbered above this cluster's range.
+        own = sum(item.number < ALLOCATED.start + IDENTITY_LIMIT for _, item in self._identities)
+        if (percent := 100 * own // IDENTITY_LIMIT) >= _NEAR_LIMIT_PERCENT:
+            yield self._signal(NEAR_LIMIT, *self._identities[0], {"identities": own, "percent": percent, **CURRENT})
+        values: dict[str, set[str]] = defaultdict(set)
+        carriers: dict[str, tuple[str, Identity]] = {}
+        for located in self._identities:
+            for label in located[1].labels.split(";"):
+                name, _, value = label.partition("=")
+                values[name].add(value)
+                carriers.setdefault(name, located)
+        optional = [name for name in values if not any(part in name for part in _ESSENTIAL_LABELS)]
+        for name in sorted(optional, key=lambda name: (-len(values[name]), name))[:_LABELS_NAMED]:
+            spread = len(values[name])
+            fields: Fields = {"label": name, "values": spread, "identities": count, "percent": 100 * spread // count}
+            yield self._signal(LABEL_SPREAD, *carriers[name], fields)
 
     def _growth(self) -> Iterator[Signal]:
         series: dict[str, list[tuple[datetime, str, IdentitySample]]] = defaultdict(list)

@@ -1,13 +1,13 @@
 """From stored or freshly read evidence to findings."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from ingest.analysis import identities, node_access
+from ingest.analysis import client_load, identities, node_access, states
 from ingest.analysis.audit_signals import audit_queries, run_query
 from ingest.analysis.audit_table import audit_requests
 from ingest.analysis.capture import Capture
@@ -15,13 +15,15 @@ from ingest.analysis.merging import merge
 from ingest.analysis.pack import PackedFile
 from ingest.analysis.years import align_years
 from ingest.facts import Fact
+from patterns.advisories import Advisory, advisories
 from patterns.engine import match
 from patterns.findings import Finding
+from patterns.releases import versions
 from patterns.schema import Pattern
 from patterns.signals import Citation, Coverage, Evidence, Signal
 
 # The facts that signals are derived from once a cluster's uploads are together.
-MATCHED_FACTS = identities.FACTS
+MATCHED_FACTS = (*identities.FACTS, *states.FACTS)
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,7 @@ class Material:
 class Gathered:
     evidence: Evidence
     audit_requests: int
+    advisories: list[Advisory] = field(default_factory=list)
 
 
 def gather(material: Material, patterns: Sequence[Pattern]) -> Gathered:
@@ -49,9 +52,13 @@ def gather(material: Material, patterns: Sequence[Pattern]) -> Gathered:
         with audit_requests(material.audit_files) as database:
             queries = [*audit_queries(patterns), *node_access.queries(signals)]
             signals += [signal for query in queries for signal in run_query(database, query, path_of)]
+            signals += client_load.signals(database, path_of)
             [(requests,)] = database.execute("SELECT count(*) FROM requests").fetchall()
     usage = identities.IdentityUsage(material.facts, path_of)
-    return Gathered(merge([*signals, *usage.signals(signals)], [*coverage, *usage.coverage()]), requests)
+    captured = states.States(coverage, path_of)
+    signals += [*usage.signals(signals), *captured.signals(material.facts)]
+    evidence = merge([*map(captured.up_to_capture, signals)], [*coverage, *usage.coverage()])
+    return Gathered(evidence, requests, advisories(patterns, versions(evidence)))
 
 
 def gather_capture(capture: Capture, patterns: Sequence[Pattern]) -> Gathered:

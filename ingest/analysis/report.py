@@ -14,8 +14,10 @@ from ingest.parsers.crashes import CRASH
 from ingest.parsers.lines.webhooks import CANCELLED, FAILURE, TIMEOUT
 from ingest.parsers.output import Problem
 from patterns.findings import Finding
-from patterns.releases import RELEASE
-from patterns.signals import Citation, Evidence, Signal, Value, time_span, total
+from patterns.releases import versions
+from patterns.signals import Citation, Signal, Value, time_span, total
+
+__all__ = ["Report", "build_report", "describe", "summarise", "versions"]
 
 Report = dict[str, Any]
 
@@ -30,6 +32,7 @@ def summarise(capture: Capture, gathered: Gathered) -> Report:
     statuses = Counter(file.status for file in capture.files)
     summary = {
         "versions": versions(evidence),
+        "advisories": gathered.advisories,
         "captured_at": capture.captured_at,
         "counts": {
             "nodes": len(capture.all(Node)),
@@ -63,16 +66,16 @@ def summarise(capture: Capture, gathered: Gathered) -> Report:
 
 def build_report(summary: Report, findings: Sequence[Finding], problems: Iterable[Problem]) -> Report:
     return {
+        # A summary that was stored before there were advisories has none.
+        "advisories": [],
         **summary,
+        "chains": msgspec.to_builtins(
+            list({item.chain[0].key: item.chain for item in findings if item.chain}.values())
+        ),
         "findings": [describe(finding) for finding in findings if finding.verdict != "ruled_out"],
         "ruled_out": [_ruled_out(finding) for finding in findings if finding.verdict == "ruled_out"],
         "problems": [{"file": item.file, "line": item.line, "message": item.message} for item in problems],
     }
-
-
-def versions(evidence: Evidence) -> dict[str, str]:
-    """The release of each product that was seen last."""
-    return {str(signal.get("product")): str(signal.get("version")) for signal in evidence.signals(RELEASE)}
 
 
 def describe(finding: Finding) -> Report:

@@ -69,6 +69,9 @@ class Finding(models.Model):
     verdict = models.CharField(max_length=10)
     position = models.IntegerField()
     withdrawn = models.BooleanField(default=False)
+    past = models.BooleanField(db_default=False)
+    # The key of the finding that led to this one.
+    caused_by = models.CharField(max_length=32, db_default="")
     start = models.DateTimeField(null=True)
     end = models.DateTimeField(null=True)
     created = models.DateTimeField(default=timezone.now)

@@ -8,8 +8,9 @@ from pathlib import Path
 import click
 
 from ingest.analysis.catalog import BUILT_IN_KINDS, load_patterns
-from ingest.analysis.examples import run_example
-from patterns.loading import Catalog, json_schema, load_catalog, pattern_files
+from ingest.analysis.examples import ExampleResult, run_example
+from patterns.loading import BUILT_IN_FOLDER, Catalog, json_schema, load_catalog, pattern_files
+from patterns.reference import reference_page
 from planewatch import folders
 from planewatch.commands.site import run_jobs_here, set_up
 
@@ -27,6 +28,11 @@ def list_patterns() -> None:
     for pattern in catalog.patterns:
         origin = "built in" if catalog.is_built_in(pattern) else catalog.paths[pattern.id]
         click.echo(f"{pattern.id:<{width}}  {pattern.title} ({origin})")
+    for pattern in catalog.patterns:
+        for name in (rule.pattern for rule in pattern.leads_to if rule.pattern not in catalog.paths):
+            click.echo(
+                f"{catalog.paths[pattern.id]}: `consequences`: no pattern in force has the id `{name}`", err=True
+            )
     sys.exit(1 if _report_broken(catalog) else 0)
 
 
@@ -43,7 +49,7 @@ def test_patterns(targets: Sequence[str]) -> None:
             for result in (run_example(pattern, example) for example in pattern.examples):
                 click.echo(f"{'ok  ' if result.passed else 'FAIL'} {pattern.id}: {result.example.name}")
                 if not result.passed:
-                    click.echo(f"     expected {result.example.expect}, got {result.outcome}. {result.detail}")
+                    click.echo(f"     {_mismatch(result)} {result.detail}")
                 passed, failed = passed + result.passed, failed + (not result.passed)
     click.echo(f"{passed} passed, {failed} failed")
     sys.exit(1 if failed or not passed else 0)
@@ -53,6 +59,15 @@ def test_patterns(targets: Sequence[str]) -> None:
 def schema() -> None:
     """Print the JSON Schema of a pattern file."""
     click.echo(json.dumps(json_schema(), indent=2))
+
+
+@patterns.command()
+def reference() -> None:
+    """Print the reference page of the built-in patterns, as Markdown."""
+    catalog = load_catalog(pattern_files(BUILT_IN_FOLDER), BUILT_IN_KINDS)
+    if _report_broken(catalog):
+        sys.exit(1)
+    click.echo(reference_page(catalog.patterns), nl=False)
 
 
 @patterns.command()
@@ -70,6 +85,12 @@ def rerun(name: str | None) -> None:
     count = read_all_again(cluster)
     run_jobs_here()
     click.echo(f"Uploads read again: {count}")
+
+
+def _mismatch(result: ExampleResult) -> str:
+    if result.outcome != result.example.expect:
+        return f"expected {result.example.expect}, got {result.outcome}."
+    return "expected ongoing, got past." if result.past else "expected past, got ongoing."
 
 
 def _chosen(target: str) -> Catalog:

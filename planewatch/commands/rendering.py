@@ -4,7 +4,7 @@ import re
 import shutil
 import textwrap
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Protocol
 
 import click
@@ -12,7 +12,7 @@ import click
 from ingest.analysis.offline import Analysis
 from ingest.analysis.report import Report
 from ingest.markup import printable
-from patterns.findings import Finding
+from patterns.findings import Finding, Link
 from patterns.releases import PRODUCT_NAMES
 from patterns.signals import Citation
 
@@ -66,17 +66,46 @@ class PlainText:
 
 def render(analysis: Analysis, style: Style) -> str:
     findings = [finding for finding in analysis.findings if finding.verdict != "ruled_out"]
-    lines = [line for finding in findings for line in _finding(finding, style)]
+    lines = []
     if not findings:
         lines.append(style.heading("No known failure matches this evidence"))
+    elif all(finding.past for finding in findings):
+        lines.append(style.heading("No known failure is ongoing. What follows had ended before the evidence does"))
+    for finding in findings:
+        if finding.chain and not finding.caused_by:
+            lines += _chain(finding.chain, style)
+        lines += _finding(finding, style)
+    lines += _advisories(analysis.report, style)
     lines += _health(analysis.report, style)
     lines += _receipt(analysis.report, style)
     return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
 
 
+def _label(item: Finding | Link) -> str:
+    return f"PAST ({item.verdict})" if item.past else item.verdict.upper()
+
+
+def _chain(links: Sequence[Link], style: Style) -> Iterator[str]:
+    yield style.heading(f"A chain of {len(links)} findings, root first")
+    for link in links:
+        yield style.item(f"{'→ ' * link.depth}{_label(link)}: {link.headline}")
+    yield style.paragraph(
+        "They are linked because each is a known consequence of the one before, and came at its time."
+    )
+
+
+def _advisories(report: Report, style: Style) -> Iterator[str]:
+    if report["advisories"]:
+        yield style.heading("Advisories, from the release number alone")
+    for advisory in report["advisories"]:
+        yield style.item(f"{advisory['title']}. {advisory['text']} ({advisory['pattern']})")
+
+
 def _finding(finding: Finding, style: Style) -> Iterator[str]:
-    yield style.heading(f"{finding.verdict.upper()}: {finding.headline}")
-    yield style.paragraph(f"{finding.reason} ({finding.pattern})")
+    yield style.heading(f"{_label(finding)}: {finding.headline}")
+    yield style.paragraph(" ".join(filter(None, (finding.reason, finding.ending, f"({finding.pattern})"))))
+    for cause in (link for link in finding.chain if link.key == finding.caused_by):
+        yield style.item(f"Follows from: {cause.headline}")
     for claim in finding.account:
         yield style.item(f"{claim.start:%Y-%m-%d %H:%M:%S} UTC: {claim.text}" if claim.start else claim.text)
         yield from (style.code(_place(citation)) for citation in claim.evidence[:2])
@@ -86,7 +115,7 @@ def _finding(finding: Finding, style: Style) -> Iterator[str]:
     for wanted in finding.to_collect:
         yield style.item(f"Not collected: {wanted.what}")
         yield from map(style.code, wanted.commands)
-    yield style.heading("What to do")
+    yield style.heading("What to do if it comes back" if finding.past else "What to do")
     for action in finding.actions:
         yield style.item(f"{_WHEN[action.when]}: {action.text}")
         if action.command:

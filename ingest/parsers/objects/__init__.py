@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
-from ingest.parsers.objects import cilium, events, nodes, openshift, pods, webhooks
+from ingest.parsers.objects import apiservices, cilium, events, nodes, openshift, pods, webhooks
 from ingest.parsers.objects.parsed import Parsed
 from ingest.parsers.view import View
 
@@ -23,6 +23,7 @@ OBJECT_KINDS = {
     "Node": ObjectKind("nodes", ("",), nodes.read_node),
     "ClusterVersion": ObjectKind("clusterversions", ("config.openshift.io",), openshift.read_cluster_version),
     "ClusterOperator": ObjectKind("clusteroperators", ("config.openshift.io",), openshift.read_cluster_operator),
+    "APIService": ObjectKind("apiservices", ("apiregistration.k8s.io",), apiservices.read_api_service),
     "CiliumIdentity": ObjectKind("identities", ("cilium.io",), cilium.read_identity),
     "CiliumEndpoint": ObjectKind("ciliumendpoints", ("cilium.io",), cilium.read_endpoint),
     **dict.fromkeys(
@@ -35,7 +36,7 @@ OBJECT_KINDS = {
     },
 }
 
-SIGNAL_KINDS = (*pods.KINDS, *openshift.KINDS)
+SIGNAL_KINDS = (*pods.KINDS, *openshift.KINDS, *apiservices.KINDS)
 
 # Sysdumps and cluster dumps leave out `kind`. Each of these fields is found in one kind only.
 _TELLING_FIELDS = {

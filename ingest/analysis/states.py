@@ -1,0 +1,84 @@
+"""Signals of what still held at a capture. They come from the latest facts, so a newer capture replaces them."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from datetime import datetime, timedelta
+
+from msgspec.structs import replace
+
+from ingest.analysis.capture import file_id, split_file_id
+from ingest.facts import EtcdAlarm, EtcdStatus, Fact, Installer, NodeRevision
+from ingest.parsers.objects.pods import OPERANDS
+from ingest.parsers.output import Fields
+from patterns.signals import CURRENT, Citation, Coverage, Origin, Signal
+
+ROLLOUT_PENDING = "rollout.pending"
+ETCD_ALARM = "etcd.alarm"
+ETCD_SIZE = "etcd.size"
+KINDS = (ROLLOUT_PENDING, ETCD_ALARM, ETCD_SIZE)
+
+FACTS = (NodeRevision, Installer, EtcdAlarm, EtcdStatus)
+
+# A node takes a few minutes, most of them the old server's graceful shutdown.
+_OVERDUE = timedelta(minutes=30)
+_NAMESPACES = {operand: namespace for namespace, operand in OPERANDS.items()}
+_MIB = 1 << 20
+
+
+class States:
+    def __init__(self, coverage: Iterable[Coverage], path_of: Callable[[str], str]) -> None:
+        self._path_of = path_of
+        # A capture is judged at its own time, which is as late as anything in it.
+        self._as_of: dict[str, datetime] = {}
+        for span in coverage:
+            if span.end:
+                capture = split_file_id(span.file_id)[0]
+                self._as_of[capture] = max(span.end, self._as_of.get(capture, span.end))
+
+    def signals(self, facts: Sequence[tuple[str, Fact]]) -> Iterator[Signal]:
+        starts = _first_installers(fact for _, fact in facts if isinstance(fact, Installer))
+        for capture, fact in facts:
+            if isinstance(fact, NodeRevision) and max(fact.target, fact.failed) > fact.current:
+                yield self._rollout(capture, fact, starts)
+            elif isinstance(fact, EtcdAlarm) and fact.alarm:
+                yield self._signal(ETCD_ALARM, capture, fact, {"alarm": fact.alarm, "member": fact.member, **CURRENT})
+            elif isinstance(fact, EtcdStatus) and fact.size_in_use:
+                sizes: Fields = {"mib": fact.size // _MIB, "mib_in_use": fact.size_in_use // _MIB}
+                yield self._signal(ETCD_SIZE, capture, fact, {"member": fact.member, **sizes})
+
+    def up_to_capture(self, signal: Signal) -> Signal:
+        """Let a state last until its capture, so that it shares an episode with the log lines that it caused."""
+        if not (signal.is_current and (now := self._as_of.get(split_file_id(signal.citation.file_id)[0]))):
+            return signal
+        return replace(signal, time=signal.time or now, end=max(now, signal.end or now))
+
+    def _rollout(self, capture: str, status: NodeRevision, starts: Mapping[tuple[str, str, int], datetime]) -> Signal:
+        revision, has_failed = max(status.target, status.failed), status.failed > status.current
+        since = starts.get((status.operand, status.node, revision)) or (status.failed_time if has_failed else None)
+        if since and (now := self._as_of.get(capture)):
+            progress = "overdue" if now - since > _OVERDUE else "recent"
+        else:
+            progress = "failing" if has_failed else "unknown"
+        fields: Fields = {
+            "operand": status.operand,
+            "revision": revision,
+            "current": status.current,
+            "progress": progress,
+            "error": status.failed_message.strip().rpartition("\n")[2][-300:] if has_failed else "",
+            **CURRENT,
+        }
+        origin = Origin(node=status.node, namespace=_NAMESPACES[status.operand])
+        return replace(self._signal(ROLLOUT_PENDING, capture, status, fields), time=since, end=since, origin=origin)
+
+    def _signal(self, kind: str, capture: str, fact: Fact, fields: Fields) -> Signal:
+        source = file_id(capture, fact.file)
+        citation = Citation(self._path_of(source), fact.line, "", source)
+        return Signal(kind=kind, time=None, end=None, citation=citation, fields=fields)
+
+
+def _first_installers(installers: Iterable[Installer]) -> dict[tuple[str, str, int], datetime]:
+    starts: dict[tuple[str, str, int], datetime] = {}
+    for item in installers:
+        if item.started:
+            key = (item.operand, item.node, item.revision)
+            starts[key] = min(item.started, starts.get(key, item.started))
+    return starts

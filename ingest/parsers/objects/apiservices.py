@@ -1,0 +1,25 @@
+"""Whether each aggregated API is available."""
+
+from ingest.parsers.objects.parsed import Parsed
+from ingest.parsers.output import Fields, Sighting
+from ingest.parsers.view import View
+from patterns.signals import CURRENT, Origin
+
+AVAILABLE = "apiservice.available"
+UNAVAILABLE = "apiservice.unavailable"
+KINDS = (AVAILABLE, UNAVAILABLE)
+
+
+def read_api_service(view: View, parsed: Parsed) -> None:
+    service, condition = view.at("spec.service"), view.conditions().get("Available")
+    # One with no service is answered by kube-apiserver itself.
+    if not service or condition is None or (is_available := condition.truth()) is None:
+        return
+    fields: Fields = {
+        "api": view.name("metadata.name"),
+        "service": service.name("name"),
+        "service_namespace": service.name("namespace"),
+        "reason": condition.name("reason"),
+    }
+    sighting = Sighting(AVAILABLE, fields) if is_available else Sighting(UNAVAILABLE, {**fields, **CURRENT})
+    parsed.signal(sighting, Origin(), condition.time("lastTransitionTime"))

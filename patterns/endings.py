@@ -1,0 +1,68 @@
+"""Decides whether an episode is over. Silence counts only where coverage shows that we kept looking."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from patterns.clauses import Answer
+from patterns.intervals import Intervals
+from patterns.schema import Pattern
+from patterns.signals import Coverage, Evidence, Origin, Signal, time_span
+from patterns.wording import spoken_duration
+
+# The sources that would show a symptom again, and the server that they must be of, if that matters.
+Witness = tuple[frozenset[str], Origin | None]
+
+
+class Endings:
+    def __init__(self, evidence: Evidence) -> None:
+        self._by_source: dict[str, list[Coverage]] = defaultdict(list)
+        self._sources_of_file: dict[str, set[str]] = defaultdict(set)
+        for span in evidence.coverage:
+            if span.start and span.end:
+                self._by_source[span.source].append(span)
+                self._sources_of_file[span.file_id].add(span.source)
+
+    def explain(self, pattern: Pattern, answers: Sequence[Answer]) -> str:
+        """Say how we know that the episode is over, or return "" if we do not."""
+        symptoms = answers[0].signals
+        _, end = time_span(symptoms)
+        if end is None:
+            return ""
+        recoveries = (item for answer in answers if answer.clause.id == pattern.ended_by for item in answer.signals)
+        if recovery := min((item.time for item in recoveries if item.time and item.time > end), default=None):
+            return f"It ended: the evidence shows the recovery at {recovery:%Y-%m-%d %H:%M:%S} UTC."
+        if (needed := pattern.quiet_time) is None or any(signal.is_current for signal in symptoms):
+            return ""
+        witnesses = {self._witness(signal, "node" in pattern.subject) for signal in symptoms}
+        # Of many writers, a few have been replaced or have nothing more to say, so a majority decides.
+        quiet = sorted(self._watched(witness, end) for witness in witnesses)[(len(witnesses) - 1) // 2]
+        if quiet < needed:
+            return ""
+        return f"It ended: the same sources go on for {spoken_duration(quiet)} after its last sign."
+
+    def _witness(self, signal: Signal, per_node: bool) -> Witness:
+        origin = signal.origin
+        sources = self._sources_of_file.get(signal.citation.file_id, set())
+        # A journal holds many writers' logs, and a pod's status quotes the end of its container's.
+        if any(source.startswith("log:") for source in sources) or (origin.component and not sources):
+            sources = {f"log:{origin.component}"}
+        if per_node or sources == {"log:"}:
+            return frozenset(sources), Origin(node=origin.node, stream="" if origin.node else origin.stream)
+        return frozenset(sources), None
+
+    def _watched(self, witness: Witness, since: datetime) -> timedelta:
+        sources, server = witness
+        return Intervals(
+            (max(span.start, since), span.end)
+            for source in sources
+            for span in self._by_source.get(source, ())
+            if span.start and span.end and span.end > since and (server is None or _speaks_for(span.origin, server))
+        ).length
+
+
+def _speaks_for(theirs: Origin, server: Origin) -> bool:
+    """Events speak for every node. A log speaks only for its own, so a crash whose log ends there is not over."""
+    if not (theirs.node or theirs.stream):
+        return True
+    return theirs.node == server.node if server.node else bool(server.stream) and theirs.stream == server.stream
