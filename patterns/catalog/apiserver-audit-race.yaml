@@ -28,6 +28,8 @@ signals:
 
 subject: [component, node]
 episode_gap: 30m
+# A race comes back until it is fixed, so a short quiet spell does not end it.
+past_after: 24h
 
 clauses:
   - id: crash
@@ -100,6 +102,10 @@ clauses:
     covered: 30s
     found: "{outlived.count|One request was|# requests were} still being worked on after the deadline had passed."
     not_found: No request finished its work late before the crash. The one that crashed the server never gets to log this.
+
+consequences:
+  - {pattern: node-authorizer-cold-start, within: {after: 5m}}
+  - {pattern: leases-lost, within: {after: 2m}}
 
 releases:
   kubernetes:

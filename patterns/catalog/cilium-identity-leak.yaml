@@ -23,6 +23,8 @@ signals:
 
 subject: []
 episode_gap: 30d
+# A leaked key stays for as long as its agent runs.
+past_after: never
 
 clauses:
   - id: recreated
@@ -124,6 +126,9 @@ clauses:
     sources: ["log:cilium-agent"]
     found: Allocation failed {exhausted.count|once|# times} for lack of a free identity, so new pods get no network.
     not_found: No agent logs running out.
+
+consequences:
+  - {pattern: cilium-identity-exhaustion, within: {after: 30d}}
 
 releases:
   cilium:

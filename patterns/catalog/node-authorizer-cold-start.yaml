@@ -35,6 +35,8 @@ signals:
 
 subject: []
 episode_gap: 30s
+# The next restart brings it back.
+past_after: 24h
 
 clauses:
   - id: denials

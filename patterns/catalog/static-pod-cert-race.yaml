@@ -220,6 +220,10 @@ clauses:
     found: "{looping.pod} is in CrashLoopBackOff, after {looping.restarts} restarts."
     not_found: It was not in a crash loop at the capture.
 
+consequences:
+  # The rollout began with the installer, just before the write.
+  - {pattern: rollout-stuck, within: {before: 5m, after: 10m}, same: [node, namespace]}
+
 releases:
   openshift:
     affected: [{since: 4.5.0, before: 4.8.5}]

@@ -1,0 +1,86 @@
+id: apiserver-header-race
+title: kube-apiserver response-header race on a timeout
+area: kube-apiserver
+headline:
+  confirmed: "{crash.component|The API server}[[ on {crash.node}]] died of the response-header race as a request timed out"
+  likely: "{crash.component|The API server}[[ on {crash.node}]] probably died of the response-header race"
+  possible: "{crash.component|The API server}[[ on {crash.node}]] crashed in a way that resembles the response-header race"
+mechanism: >
+  When a request times out, the timeout filter writes the 504 while the request's own handler may still be setting headers
+  on the same response. HTTP/2 copies that map as it is written, and Go ends the process. The first line is the same as
+  that of the audit-annotation race, but the stack is not.
+
+alerts:
+  - {alertname: KubeAPIDown}
+  - {alertname: KubePodCrashLooping, container: kube-apiserver}
+
+subject: [component, node]
+# A race comes back until it is fixed, so a short quiet spell does not end it.
+past_after: 24h
+
+clauses:
+  - id: crash
+    title: The crashing goroutine was copying a response's headers
+    part: failure
+    signal: go.crash
+    where:
+      message: {matches: concurrent map iteration and map write}
+      frames: {matches: 'http2\.?cloneHeader$'}
+      component: {matches: '^$|apiserver$|^k3s$|kubelite$|^hyperkube$'}
+    found: '{crash.component|The API server}[[ on {crash.node}]] crashed {crash.count|once|# times} with "{crash.message}".'
+    collect: &previous_log
+      what: The log of the API server's previous run, with the whole stack
+      commands: ["kubectl -n kube-system logs kube-apiserver-{crash.node|NODE} --previous --timestamps > kube-apiserver.log"]
+
+  - id: timeout
+    title: It was called from the timeout filter
+    role: confirming
+    part: check
+    signal: go.crash
+    where: {frames: {matches: 'apiserver/pkg/server/filters\.\(\*baseTimeoutWriter\)\.timeout$'}}
+    same: [node, component, fingerprint]
+    found: The stack shows the timeout filter answering the request.
+    collect: *previous_log
+
+releases:
+  kubernetes:
+    affected: [{since: 1.22.0, before: 1.22.6}]
+    fixed_in: [1.20.15, 1.21.9, 1.22.6, 1.23.2, 1.24.0]
+    note: These releases hold pull request 107452, which is tied to this crash by its subject and not by the report.
+
+actions:
+  - text: Find why requests are timing out, usually a slow etcd or webhook. The race needs a timeout.
+  - when: later
+    text: Upgrade to the latest patch of your Kubernetes release, or to 1.24.0 or later.
+
+sources:
+  - title: "Kubernetes issue 107463: the crash"
+    url: https://github.com/kubernetes/kubernetes/issues/107463
+
+examples:
+  - name: the whole stack
+    expect: confirmed
+    files:
+      kube-apiserver.log: |
+        fatal error: concurrent map iteration and map write
+
+        goroutine 90 [running]:
+        k8s.io/kubernetes/vendor/golang.org/x/net/http2.cloneHeader(0xc000a1)
+        k8s.io/kubernetes/vendor/golang.org/x/net/http2.(*responseWriter).WriteHeader(0xc000b2, 0x1f8)
+        k8s.io/kubernetes/vendor/k8s.io/apiserver/pkg/server/filters.(*baseTimeoutWriter).timeout(0xc000c3, 0xc000d4)
+  - name: a stack that was cut short
+    expect: likely
+    files:
+      kube-apiserver.log: |
+        fatal error: concurrent map iteration and map write
+
+        goroutine 90 [running]:
+        k8s.io/kubernetes/vendor/golang.org/x/net/http2.cloneHeader(0xc000a1)
+  - name: the same first line in the audit backend
+    expect: nothing
+    files:
+      kube-apiserver.log: |
+        fatal error: concurrent map iteration and map write
+
+        goroutine 811 [running]:
+        k8s.io/apiserver/plugin/pkg/audit/log.(*backend).logEvent(0xc000c3, 0xc000d4)

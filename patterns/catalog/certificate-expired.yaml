@@ -1,0 +1,132 @@
+id: certificate-expired
+title: A control-plane certificate has expired
+area: kube-apiserver
+headline:
+  confirmed: "A certificate expired[[ at {dated.limit}]], and {locked_out.component|a component} could no longer connect"
+  likely: A certificate has probably expired[[, at {expired.limit}]], and connections that use it are refused
+  possible: Some client of the API server has an expired certificate
+mechanism: >
+  The control plane's parts prove themselves to each other with certificates, and kubeadm's last a year. Once one expires,
+  each new connection that depends on it is refused. Open connections survive, so the failure can wait for a restart.
+  The API server does not say whose certificate it refused, and one forgotten kubeconfig makes it log the same line.
+
+alerts:
+  - {alertname: [KubeClientCertificateExpiration, KubeletClientCertificateExpiration, KubeletServerCertificateExpiration]}
+
+signals:
+  logs:
+    - kind: cert.client_expired
+      literal: &x509 certificate has expired or is not yet valid
+      regex: '^"?Unable to authenticate the request.*certificate has expired or is not yet valid(?:: current time \S+ is (?P<side>after|before) (?P<limit>[\dTZ:+-]+))?'
+    # Only the addresses of the API and of etcd, since registries and webhooks have certificates too.
+    - kind: cert.peer_expired
+      literal: *x509
+      regex: '(?::6443|:2379|:2380|/api/v1/|/apis/coordination|rejected connection|Unable to connect to the server).*certificate has expired or is not yet valid(?:: current time \S+ is (?P<side>after|before) (?P<limit>[\dTZ:+-]+))?'
+      fields: {refused: by a peer}
+    - kind: cert.peer_expired
+      literal: existing bootstrap client certificate
+      regex: 'is expired: (?P<limit>[\d-]+ [\d:]+)'
+      fields: {refused: by itself, side: after}
+    - kind: cert.lease_unauthorized
+      literal: [rror retrieving resource lock, Error retrieving lease lock, ailed to ensure lease exists]
+      regex: '\bUnauthorized\b'
+
+subject: []
+past_after: 30m
+
+clauses:
+  - id: expired
+    title: Connections were refused for an expired certificate
+    part: failure
+    signal: [cert.client_expired, cert.peer_expired]
+    where:
+      # A certificate that is not valid yet points to a wrong clock.
+      side: {is_not: [before]}
+      component: &control_plane {matches: '^(|etcd|k3s|rke2|hyperkube|kubelet|.*kubelite|kube-(apiserver|controller-manager|scheduler))$'}
+    at_least: 3
+    one_suffices: {refused: [by a peer, by itself]}
+    found: "{expired.component|A component}[[ on {expired.node}]] met an expired certificate {expired.count|once|# times}."
+    collect: &logs
+      what: The logs of the kubelet, controller manager and scheduler, read on the node if the API is down
+      commands: ["journalctl -u kubelet -o short-precise --since -1h > kubelet.log", "tar czf pod-logs.tar.gz /var/log/pods/kube-system_*"]
+
+  - id: dated
+    title: The error gives a date of expiry that has passed
+    role: confirming
+    part: cause
+    signal: [cert.client_expired, cert.peer_expired]
+    where: {side: after, component: *control_plane}
+    within: {around: all}
+    sources: ["log:*"]
+    covered: any
+    if_contradicted: likely
+    found: It was valid until {dated.limit}.
+    not_found: Older builds give no date, so a wrong clock would read the same.
+    collect: *logs
+
+  - id: locked_out
+    title: A part of the control plane is locked out
+    role: confirming
+    part: consequence
+    signal: [cert.peer_expired, cert.lease_unauthorized]
+    where: {side: {is_not: [before]}, component: *control_plane}
+    within: {before: 1m, after: 1m, around: all}
+    sources: ["log:kube-controller-manager", "log:kube-scheduler", "log:kubelet"]
+    covered: part
+    found: "{locked_out.component|A component}[[ on {locked_out.node}]] could not connect, or was not let in."
+    not_found: The controllers and kubelets whose logs are here were not locked out, so the certificate is probably some other client's.
+    collect: *logs
+
+consequences: [leases-lost]
+
+actions:
+  - text: Check the node's clock, then list the certificates' dates on each control-plane node.
+    command: kubeadm certs check-expiration
+  - text: With kubeadm, renew them on each such node and restart its static pods. This does not renew the kubelet's own certificate.
+    command: kubeadm certs renew all
+  - text: On OpenShift, look for the kubelets' pending certificate requests, and approve those that you recognise.
+    command: oc get csr
+  - when: avoid
+    text: Setting the clock back, or turning verification off.
+
+sources:
+  - title: "Kubernetes issue 102556: expired certificates stop a control plane"
+    url: https://github.com/kubernetes/kubernetes/issues/102556
+  - title: "kubeadm issue 2054: renewal leaves out the kubelet's certificate"
+    url: https://github.com/kubernetes/kubeadm/issues/2054
+
+examples:
+  - name: the API server refuses the scheduler
+    expect: confirmed
+    files:
+      kube-apiserver.log: &refusals |
+        E0312 09:14:01.000000       1 authentication.go:73] "Unable to authenticate the request" err="[x509: certificate has expired or is not yet valid: current time 2024-03-12T09:14:01Z is after 2024-03-12T09:00:00Z, verifying certificate SN=41 failed]"
+        E0312 09:14:03.000000       1 authentication.go:73] "Unable to authenticate the request" err="[x509: certificate has expired or is not yet valid: current time 2024-03-12T09:14:03Z is after 2024-03-12T09:00:00Z, verifying certificate SN=41 failed]"
+        E0312 09:14:05.000000       1 authentication.go:73] "Unable to authenticate the request" err="[x509: certificate has expired or is not yet valid: current time 2024-03-12T09:14:05Z is after 2024-03-12T09:00:00Z, verifying certificate SN=41 failed]"
+      kube-scheduler.log: |
+        E0312 09:14:03.001000       1 leaderelection.go:332] error retrieving resource lock kube-system/kube-scheduler: Unauthorized
+  - name: the API server's own certificate
+    expect: confirmed
+    files:
+      kubelet.log: |
+        E0312 09:14:03.000000     812 kubelet_node_status.go:96] "Unable to register node with API server" err="Post \"https://192.0.2.10:6443/api/v1/nodes\": tls: failed to verify certificate: x509: certificate has expired or is not yet valid: current time 2024-03-12T09:14:03Z is after 2024-03-12T09:00:00Z"
+  - name: the server's side alone
+    expect: likely
+    files:
+      kube-apiserver.log: *refusals
+  - name: a stray client, while the scheduler works
+    expect: possible
+    files:
+      kube-apiserver.log: *refusals
+      kube-scheduler.log: |
+        I0312 09:14:03.000000       1 schedule_one.go:304] "Successfully bound pod to node" pod="shop/web" node="node-1"
+  - name: a clock that is behind
+    expect: nothing
+    files:
+      kubelet.log: |
+        E0312 09:14:03.000000     812 kubelet_node_status.go:96] "Unable to register node with API server" err="Post \"https://192.0.2.10:6443/api/v1/nodes\": x509: certificate has expired or is not yet valid: current time 2024-03-12T09:14:03Z is before 2024-03-12T11:00:00Z"
+  - name: a registry's certificate
+    expect: nothing
+    files:
+      kubelet.log: |
+        E0312 09:14:03.000000     812 remote_image.go:180] "PullImage from image service failed" err="Head \"https://registry.example.com/v2/web/manifests/1\": x509: certificate has expired or is not yet valid: current time 2024-03-12T09:14:03Z is after 2024-03-12T09:00:00Z"

@@ -1,0 +1,74 @@
+id: coredns-not-synced
+title: CoreDNS serves without having read the cluster's Services
+area: networking
+headline:
+  confirmed: CoreDNS[[ in {waiting.pod}]] started without the cluster's Services, and still lacked them {waiting.count} checks later
+  likely: CoreDNS[[ in {waiting.pod}]] has probably not been able to read the cluster's Services
+  possible: CoreDNS[[ in {waiting.pod}]] may not have read the cluster's Services
+mechanism: >
+  CoreDNS waits five seconds for its first lists from the API, and then starts anyway. Until they arrive, it answers names
+  in the cluster with SERVFAIL, while outside names resolve. A short wait while a cluster boots is normal. A long one means
+  that the pod cannot reach the API, or may not list what it needs.
+
+signals:
+  logs:
+    - kind: coredns.waiting
+      literal: "plugin/ready: Still waiting on"
+      regex: 'Still waiting on: .*kubernetes'
+    - kind: coredns.unsynced_start
+      literal: starting server with unsynced Kubernetes API
+
+subject: [pod]
+episode_gap: 2m
+past_after: 10m
+
+clauses:
+  - id: waiting
+    title: Six readiness checks or more found it still waiting for the API
+    part: failure
+    signal: coredns.waiting
+    at_least: 6
+    found: CoreDNS was still waiting for the API at {waiting.count} readiness checks[[ over {waiting.duration}]].
+
+  - id: started
+    title: It had started to serve all the same
+    role: confirming
+    part: cause
+    signal: coredns.unsynced_start
+    same: [pod]
+    within: {before: 1h}
+    found: CoreDNS began to serve before its lists had arrived.
+    collect:
+      what: That pod's log from its start
+      commands: ["kubectl -n {waiting.namespace|kube-system} logs {waiting.pod|POD} --timestamps > coredns.log"]
+
+actions:
+  - text: Check that pods on its node reach the kubernetes Service, and that CoreDNS may list what it watches.
+    command: kubectl auth can-i list endpointslices.discovery.k8s.io -A --as system:serviceaccount:kube-system:coredns
+  - when: later
+    text: If the lists are only slow, raise startup_timeout, which CoreDNS has from 1.12.3.
+
+sources:
+  - title: "CoreDNS pull request 2126: it starts after five seconds"
+    url: https://github.com/coredns/coredns/pull/2126
+  - title: "CoreDNS issue 5034: only names in the cluster fail"
+    url: https://github.com/coredns/coredns/issues/5034
+
+examples:
+  - name: a minute of waiting
+    expect: confirmed
+    files:
+      coredns.log: |
+        2024-03-12T09:14:00Z [WARNING] plugin/kubernetes: starting server with unsynced Kubernetes API
+        2024-03-12T09:14:05Z [INFO] plugin/ready: Still waiting on: "kubernetes"
+        2024-03-12T09:14:15Z [INFO] plugin/ready: Still waiting on: "kubernetes"
+        2024-03-12T09:14:25Z [INFO] plugin/ready: Still waiting on: "kubernetes"
+        2024-03-12T09:14:35Z [INFO] plugin/ready: Still waiting on: "kubernetes"
+        2024-03-12T09:14:45Z [INFO] plugin/ready: Still waiting on: "kubernetes"
+        2024-03-12T09:14:55Z [INFO] plugin/ready: Still waiting on: "kubernetes"
+  - name: a short wait at boot
+    expect: nothing
+    files:
+      coredns.log: |
+        2024-03-12T09:14:00Z [WARNING] plugin/kubernetes: starting server with unsynced Kubernetes API
+        2024-03-12T09:14:05Z [INFO] plugin/ready: Still waiting on: "kubernetes"
