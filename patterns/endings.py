@@ -45,9 +45,11 @@ class Endings:
         origin = signal.origin
         sources = self._sources_of_file.get(signal.citation.file_id, set())
         # A journal holds many writers' logs, and a pod's status quotes the end of its container's.
-        if any(source.startswith("log:") for source in sources) or (origin.component and not sources):
-            sources = {f"log:{origin.component}"}
-        if per_node or sources == {"log:"}:
+        sources = {source for source in sources if not source.startswith("log:")}
+        # Text from an unknown writer may be pasted together from anywhere, so it vouches for nothing.
+        if origin.component and not any(source.startswith("audit") for source in sources):
+            sources.add(f"log:{origin.component}")
+        if per_node:
             return frozenset(sources), Origin(node=origin.node, stream="" if origin.node else origin.stream)
         return frozenset(sources), None
 
@@ -62,7 +64,7 @@ class Endings:
 
 
 def _speaks_for(theirs: Origin, server: Origin) -> bool:
-    """Events speak for every node. A log speaks only for its own, so a crash whose log ends there is not over."""
+    """Events and pods speak for every node. A log speaks only for its own, so a crash whose log ends there is not over."""
     if not (theirs.node or theirs.stream):
         return True
     return theirs.node == server.node if server.node else bool(server.stream) and theirs.stream == server.stream

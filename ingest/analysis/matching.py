@@ -55,9 +55,9 @@ def gather(material: Material, patterns: Sequence[Pattern]) -> Gathered:
             signals += client_load.signals(database, path_of)
             [(requests,)] = database.execute("SELECT count(*) FROM requests").fetchall()
     usage = identities.IdentityUsage(material.facts, path_of)
-    captured = states.States(coverage, path_of)
+    captured = states.States(signals, coverage, path_of)
     signals += [*usage.signals(signals), *captured.signals(material.facts)]
-    evidence = merge([*map(captured.up_to_capture, signals)], [*coverage, *usage.coverage()])
+    evidence = merge([*map(captured.up_to_capture, signals)], [*coverage, *usage.coverage(), *captured.coverage()])
     return Gathered(evidence, requests, advisories(patterns, versions(evidence)))
 
 

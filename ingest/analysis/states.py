@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from ingest.analysis.capture import file_id, split_file_id
 from ingest.facts import EtcdAlarm, EtcdStatus, Fact, Installer, NodeRevision
-from ingest.parsers.objects.pods import OPERANDS
+from ingest.parsers.objects.pods import OPERANDS, RESTART
 from ingest.parsers.output import Fields
 from patterns.signals import CURRENT, Citation, Coverage, Origin, Signal
 
@@ -25,14 +25,22 @@ _MIB = 1 << 20
 
 
 class States:
-    def __init__(self, coverage: Iterable[Coverage], path_of: Callable[[str], str]) -> None:
-        self._path_of = path_of
+    def __init__(self, signals: Iterable[Signal], coverage: Sequence[Coverage], path_of: Callable[[str], str]) -> None:
+        self._coverage, self._path_of = coverage, path_of
+        exits = [(item.citation.file_id, item.time) for item in signals if item.kind == RESTART and item.time]
+        ends = [(span.file_id, span.end) for span in coverage if span.end and not span.year_guessed]
+        self._first_exit = min((time for _, time in exits), default=None)
         # A capture is judged at its own time, which is as late as anything in it.
         self._as_of: dict[str, datetime] = {}
-        for span in coverage:
-            if span.end:
-                capture = split_file_id(span.file_id)[0]
-                self._as_of[capture] = max(span.end, self._as_of.get(capture, span.end))
+        for source, time in (*exits, *ends):
+            capture = split_file_id(source)[0]
+            self._as_of[capture] = max(time, self._as_of.get(capture, time))
+
+    def coverage(self) -> Iterator[Coverage]:
+        """A pod's status keeps each container's latest exit, so it shows that none came later, up to the capture."""
+        for span in self._coverage:
+            if span.source == "pods" and self._first_exit and (now := self._as_of.get(split_file_id(span.file_id)[0])):
+                yield Coverage(source="pods:exits", start=min(self._first_exit, now), end=now, file_id=span.file_id)
 
     def signals(self, facts: Sequence[tuple[str, Fact]]) -> Iterator[Signal]:
         starts = _first_installers(fact for _, fact in facts if isinstance(fact, Installer))

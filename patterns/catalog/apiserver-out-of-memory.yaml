@@ -79,6 +79,23 @@ examples:
         status:
           containerStatuses:
             - {name: kube-apiserver, restartCount: 3, lastState: {terminated: {exitCode: 137, reason: OOMKilled, finishedAt: "2024-03-12T09:14:10Z"}}}
+  - name: weeks before the pods were listed
+    expect: confirmed
+    past: true
+    files:
+      pods.yaml: |
+        kind: Pod
+        metadata: {name: kube-apiserver-master-0, namespace: kube-system}
+        spec: {nodeName: master-0}
+        status:
+          containerStatuses:
+            - {name: kube-apiserver, restartCount: 1, lastState: {terminated: {exitCode: 137, reason: OOMKilled, finishedAt: "2024-02-20T09:14:10Z"}}}
+      events.yaml: |
+        kind: Event
+        metadata: {name: web.1, namespace: shop}
+        involvedObject: {kind: Pod, name: web}
+        reason: Pulled
+        lastTimestamp: "2024-03-12T09:14:10Z"
   - name: the kernel's log
     expect: confirmed
     files:

@@ -2,7 +2,7 @@ id: leases-lost
 title: Controllers cannot renew their leases
 area: controller-manager
 headline:
-  confirmed: "{lost.distinct.lease|A controller lost its lease|# controllers lost their leases}, because requests to the API failed"
+  confirmed: "{lost.distinct.lease|A controller lost its lease|# controllers lost their leases} while requests to the API were failing"
   likely: "{lost.distinct.lease|A controller lost its lease|# controllers lost their leases}, probably because requests to the API failed"
   possible: "{lost.distinct.lease|A controller lost its lease|# controllers lost their leases}"
 mechanism: >
