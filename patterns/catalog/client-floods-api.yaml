@@ -21,7 +21,7 @@ clauses:
     title: The API server turned requests away with 429
     part: failure
     signal: audit.shed
-    at_least: 10
+    at_least: 20
     found: "{shed.component}[[ on {shed.node}]] answered {shed.count} requests with 429[[ over {shed.duration}]]."
     collect: &audit_log
       what: That server's whole audit log, for the minutes around the 429s
@@ -86,6 +86,16 @@ examples:
         {"auditID":"14-7","stage":"ResponseComplete","verb":"list","user":{"username":"system:serviceaccount:shop:sync"},"objectRef":{"resource":"pods"},"responseStatus":{"code":429},"requestReceivedTimestamp":"2024-03-12T09:14:07.000000Z"}
         {"auditID":"14-8","stage":"ResponseComplete","verb":"list","user":{"username":"system:serviceaccount:shop:sync"},"objectRef":{"resource":"pods"},"responseStatus":{"code":429},"requestReceivedTimestamp":"2024-03-12T09:14:08.000000Z"}
         {"auditID":"14-9","stage":"ResponseComplete","verb":"list","user":{"username":"system:serviceaccount:shop:sync"},"objectRef":{"resource":"pods"},"responseStatus":{"code":429},"requestReceivedTimestamp":"2024-03-12T09:14:09.000000Z"}
+        {"auditID":"14-10","stage":"ResponseComplete","verb":"list","user":{"username":"system:serviceaccount:shop:sync"},"objectRef":{"resource":"pods"},"responseStatus":{"code":429},"requestReceivedTimestamp":"2024-03-12T09:14:10.000000Z"}
+        {"auditID":"14-11","stage":"ResponseComplete","verb":"list","user":{"username":"system:serviceaccount:shop:sync"},"objectRef":{"resource":"pods"},"responseStatus":{"code":429},"requestReceivedTimestamp":"2024-03-12T09:14:11.000000Z"}
+        {"auditID":"14-12","stage":"ResponseComplete","verb":"list","user":{"username":"system:serviceaccount:shop:sync"},"objectRef":{"resource":"pods"},"responseStatus":{"code":429},"requestReceivedTimestamp":"2024-03-12T09:14:12.000000Z"}
+        {"auditID":"14-13","stage":"ResponseComplete","verb":"list","user":{"username":"system:serviceaccount:shop:sync"},"objectRef":{"resource":"pods"},"responseStatus":{"code":429},"requestReceivedTimestamp":"2024-03-12T09:14:13.000000Z"}
+        {"auditID":"14-14","stage":"ResponseComplete","verb":"list","user":{"username":"system:serviceaccount:shop:sync"},"objectRef":{"resource":"pods"},"responseStatus":{"code":429},"requestReceivedTimestamp":"2024-03-12T09:14:14.000000Z"}
+        {"auditID":"14-15","stage":"ResponseComplete","verb":"list","user":{"username":"system:serviceaccount:shop:sync"},"objectRef":{"resource":"pods"},"responseStatus":{"code":429},"requestReceivedTimestamp":"2024-03-12T09:14:15.000000Z"}
+        {"auditID":"14-16","stage":"ResponseComplete","verb":"list","user":{"username":"system:serviceaccount:shop:sync"},"objectRef":{"resource":"pods"},"responseStatus":{"code":429},"requestReceivedTimestamp":"2024-03-12T09:14:16.000000Z"}
+        {"auditID":"14-17","stage":"ResponseComplete","verb":"list","user":{"username":"system:serviceaccount:shop:sync"},"objectRef":{"resource":"pods"},"responseStatus":{"code":429},"requestReceivedTimestamp":"2024-03-12T09:14:17.000000Z"}
+        {"auditID":"14-18","stage":"ResponseComplete","verb":"list","user":{"username":"system:serviceaccount:shop:sync"},"objectRef":{"resource":"pods"},"responseStatus":{"code":429},"requestReceivedTimestamp":"2024-03-12T09:14:18.000000Z"}
+        {"auditID":"14-19","stage":"ResponseComplete","verb":"list","user":{"username":"system:serviceaccount:shop:sync"},"objectRef":{"resource":"pods"},"responseStatus":{"code":429},"requestReceivedTimestamp":"2024-03-12T09:14:19.000000Z"}
   - name: many clients, each turned away once
     expect: ruled_out
     files:
@@ -100,6 +110,16 @@ examples:
         {"auditID":"14-7","stage":"ResponseComplete","verb":"list","user":{"username":"system:node:node-7"},"objectRef":{"resource":"pods"},"responseStatus":{"code":429},"requestReceivedTimestamp":"2024-03-12T09:14:07.000000Z"}
         {"auditID":"14-8","stage":"ResponseComplete","verb":"list","user":{"username":"system:node:node-8"},"objectRef":{"resource":"pods"},"responseStatus":{"code":429},"requestReceivedTimestamp":"2024-03-12T09:14:08.000000Z"}
         {"auditID":"14-9","stage":"ResponseComplete","verb":"list","user":{"username":"system:node:node-9"},"objectRef":{"resource":"pods"},"responseStatus":{"code":429},"requestReceivedTimestamp":"2024-03-12T09:14:09.000000Z"}
+        {"auditID":"14-10","stage":"ResponseComplete","verb":"list","user":{"username":"system:node:node-10"},"objectRef":{"resource":"pods"},"responseStatus":{"code":429},"requestReceivedTimestamp":"2024-03-12T09:14:10.000000Z"}
+        {"auditID":"14-11","stage":"ResponseComplete","verb":"list","user":{"username":"system:node:node-11"},"objectRef":{"resource":"pods"},"responseStatus":{"code":429},"requestReceivedTimestamp":"2024-03-12T09:14:11.000000Z"}
+        {"auditID":"14-12","stage":"ResponseComplete","verb":"list","user":{"username":"system:node:node-12"},"objectRef":{"resource":"pods"},"responseStatus":{"code":429},"requestReceivedTimestamp":"2024-03-12T09:14:12.000000Z"}
+        {"auditID":"14-13","stage":"ResponseComplete","verb":"list","user":{"username":"system:node:node-13"},"objectRef":{"resource":"pods"},"responseStatus":{"code":429},"requestReceivedTimestamp":"2024-03-12T09:14:13.000000Z"}
+        {"auditID":"14-14","stage":"ResponseComplete","verb":"list","user":{"username":"system:node:node-14"},"objectRef":{"resource":"pods"},"responseStatus":{"code":429},"requestReceivedTimestamp":"2024-03-12T09:14:14.000000Z"}
+        {"auditID":"14-15","stage":"ResponseComplete","verb":"list","user":{"username":"system:node:node-15"},"objectRef":{"resource":"pods"},"responseStatus":{"code":429},"requestReceivedTimestamp":"2024-03-12T09:14:15.000000Z"}
+        {"auditID":"14-16","stage":"ResponseComplete","verb":"list","user":{"username":"system:node:node-16"},"objectRef":{"resource":"pods"},"responseStatus":{"code":429},"requestReceivedTimestamp":"2024-03-12T09:14:16.000000Z"}
+        {"auditID":"14-17","stage":"ResponseComplete","verb":"list","user":{"username":"system:node:node-17"},"objectRef":{"resource":"pods"},"responseStatus":{"code":429},"requestReceivedTimestamp":"2024-03-12T09:14:17.000000Z"}
+        {"auditID":"14-18","stage":"ResponseComplete","verb":"list","user":{"username":"system:node:node-18"},"objectRef":{"resource":"pods"},"responseStatus":{"code":429},"requestReceivedTimestamp":"2024-03-12T09:14:18.000000Z"}
+        {"auditID":"14-19","stage":"ResponseComplete","verb":"list","user":{"username":"system:node:node-19"},"objectRef":{"resource":"pods"},"responseStatus":{"code":429},"requestReceivedTimestamp":"2024-03-12T09:14:19.000000Z"}
   - name: a drain that a disruption budget holds back
     expect: nothing
     files:
@@ -114,3 +134,13 @@ examples:
         {"auditID":"14-7","stage":"ResponseComplete","verb":"create","user":{"username":"drainer"},"objectRef":{"resource":"pods","subresource":"eviction"},"responseStatus":{"code":429},"requestReceivedTimestamp":"2024-03-12T09:14:07.000000Z"}
         {"auditID":"14-8","stage":"ResponseComplete","verb":"create","user":{"username":"drainer"},"objectRef":{"resource":"pods","subresource":"eviction"},"responseStatus":{"code":429},"requestReceivedTimestamp":"2024-03-12T09:14:08.000000Z"}
         {"auditID":"14-9","stage":"ResponseComplete","verb":"create","user":{"username":"drainer"},"objectRef":{"resource":"pods","subresource":"eviction"},"responseStatus":{"code":429},"requestReceivedTimestamp":"2024-03-12T09:14:09.000000Z"}
+        {"auditID":"14-10","stage":"ResponseComplete","verb":"create","user":{"username":"drainer"},"objectRef":{"resource":"pods","subresource":"eviction"},"responseStatus":{"code":429},"requestReceivedTimestamp":"2024-03-12T09:14:10.000000Z"}
+        {"auditID":"14-11","stage":"ResponseComplete","verb":"create","user":{"username":"drainer"},"objectRef":{"resource":"pods","subresource":"eviction"},"responseStatus":{"code":429},"requestReceivedTimestamp":"2024-03-12T09:14:11.000000Z"}
+        {"auditID":"14-12","stage":"ResponseComplete","verb":"create","user":{"username":"drainer"},"objectRef":{"resource":"pods","subresource":"eviction"},"responseStatus":{"code":429},"requestReceivedTimestamp":"2024-03-12T09:14:12.000000Z"}
+        {"auditID":"14-13","stage":"ResponseComplete","verb":"create","user":{"username":"drainer"},"objectRef":{"resource":"pods","subresource":"eviction"},"responseStatus":{"code":429},"requestReceivedTimestamp":"2024-03-12T09:14:13.000000Z"}
+        {"auditID":"14-14","stage":"ResponseComplete","verb":"create","user":{"username":"drainer"},"objectRef":{"resource":"pods","subresource":"eviction"},"responseStatus":{"code":429},"requestReceivedTimestamp":"2024-03-12T09:14:14.000000Z"}
+        {"auditID":"14-15","stage":"ResponseComplete","verb":"create","user":{"username":"drainer"},"objectRef":{"resource":"pods","subresource":"eviction"},"responseStatus":{"code":429},"requestReceivedTimestamp":"2024-03-12T09:14:15.000000Z"}
+        {"auditID":"14-16","stage":"ResponseComplete","verb":"create","user":{"username":"drainer"},"objectRef":{"resource":"pods","subresource":"eviction"},"responseStatus":{"code":429},"requestReceivedTimestamp":"2024-03-12T09:14:16.000000Z"}
+        {"auditID":"14-17","stage":"ResponseComplete","verb":"create","user":{"username":"drainer"},"objectRef":{"resource":"pods","subresource":"eviction"},"responseStatus":{"code":429},"requestReceivedTimestamp":"2024-03-12T09:14:17.000000Z"}
+        {"auditID":"14-18","stage":"ResponseComplete","verb":"create","user":{"username":"drainer"},"objectRef":{"resource":"pods","subresource":"eviction"},"responseStatus":{"code":429},"requestReceivedTimestamp":"2024-03-12T09:14:18.000000Z"}
+        {"auditID":"14-19","stage":"ResponseComplete","verb":"create","user":{"username":"drainer"},"objectRef":{"resource":"pods","subresource":"eviction"},"responseStatus":{"code":429},"requestReceivedTimestamp":"2024-03-12T09:14:19.000000Z"}

@@ -25,6 +25,9 @@ clauses:
     at_least: 5
     lasts: 3m
     found: "{failed.component|A component} logged {failed.count} failed conversions of {failed.resource}."
+    collect:
+      what: An API server's log
+      commands: ["kubectl -n kube-system logs kube-apiserver-{failed.node|NODE} --timestamps > kube-apiserver.log"]
 
 consequences: [garbage-collector-stalled]
 

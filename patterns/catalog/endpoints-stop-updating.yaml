@@ -25,6 +25,9 @@ clauses:
     at_least: 5
     lasts: 30s
     found: The controller put off {stale.service} {stale.count} times over {stale.duration}, always at version {stale.version}.
+    collect:
+      what: The log of the controller manager that holds the lease
+      commands: ["kubectl -n kube-system logs kube-controller-manager-{stale.node|NODE} --timestamps > kube-controller-manager.log"]
 
 actions:
   - text: Change the Endpoints object in any way, such as by an annotation, so that its version moves on.

@@ -28,6 +28,9 @@ clauses:
     at_least: 3
     lasts: 3m
     found: "{stuck.count} lists[[ of {stuck.type}]] asked for version {stuck.wanted}, and timed out."
+    collect:
+      what: That client's log, for ten minutes or more
+      commands: ["kubectl -n {stuck.namespace|NAMESPACE} logs {stuck.pod|POD} --timestamps > client.log"]
 
 releases:
   kubernetes:

@@ -1,7 +1,11 @@
+from pathlib import Path
+
 import pytest
+from click.testing import CliRunner
 
 from ingest.analysis.catalog import load_patterns
 from ingest.analysis.examples import run_example
+from planewatch.cli import main
 
 CATALOG = load_patterns()
 
@@ -20,14 +24,25 @@ def test_every_built_in_pattern_loads():
 )
 def test_example(pattern, example):
     result = run_example(pattern, example)
-    assert result.outcome == example.expect, result.detail
+    assert result.passed, result
 
 
 @pytest.mark.parametrize("pattern", CATALOG.patterns, ids=lambda pattern: pattern.id)
 def test_a_built_in_pattern_is_complete(pattern):
     expected = {example.expect for example in pattern.examples}
-    assert expected & {"confirmed", "likely"}
+    assert expected & ({"advisory"} if pattern.advisory else {"confirmed", "likely"})
     assert expected & {"nothing", "ruled_out"}
     assert pattern.actions
     assert pattern.sources
     assert all(clause.collect for clause in pattern.clauses[1:] if clause.role in ("required", "confirming"))
+    # An alert's candidate is shown with these commands.
+    assert pattern.advisory or any(
+        item.collect and item.collect.commands for item in pattern.clauses if item.role != "supporting"
+    )
+    assert {rule.pattern for rule in pattern.leads_to} <= CATALOG.paths.keys()
+
+
+def test_the_reference_page_is_current():
+    result = CliRunner().invoke(main, ["patterns", "reference"])
+    assert result.stdout == (Path(__file__).parents[2] / "docs/catalog.md").read_text()
+    assert [pattern.id for pattern in CATALOG.patterns if f"\n## {pattern.id}\n" not in result.stdout] == []

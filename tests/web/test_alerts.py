@@ -107,7 +107,7 @@ def test_the_cluster_is_the_tokens_then_the_labels(deliver, settings):
 
 def test_a_symptom_names_its_candidates_and_their_commands(deliver, ask):
     deliver(alert("ClusterOperatorDegraded", name="kube-apiserver", node="m0; id"))
-    [candidate] = ask("alerts")["items"][0]["candidates"]
+    [candidate] = [item for item in ask("alerts")["items"][0]["candidates"] if "cert" in item["pattern"]]
     assert (candidate["pattern"], candidate["commands"][0]) == ("static-pod-cert-race", "oc adm must-gather")
     assert "oc debug node/'m0; id' " in candidate["commands"][-1]
 

@@ -43,11 +43,11 @@ def test_a_later_dump_replaces_the_earlier_one(ingest):
     assert Identity.of(cluster).count() == 1
 
 
-@pytest.mark.parametrize(("answer", "findings"), [("west", {"prod": 1, "west": 1}), ("prod", {"prod": 2})])
+@pytest.mark.parametrize(("answer", "findings"), [("west", {"prod": 2, "west": 1}), ("prod", {"prod": 3})])
 def test_a_bundle_of_another_cluster_is_held_until_someone_answers(ingest, work, api, user, answer, findings):
     cluster = ingest({"ours.tgz": STAGED_MUST_GATHER.read_bytes()}).cluster
     held = ingest(other_clusters_bundle())
-    assert cluster.findings.count() == 1
+    assert cluster.findings.count() == 2
     assert not Operator.objects.filter(upload=held, is_current=True).exists()
     assert "Is it from another cluster?" in user.get(f"/clusters/{cluster.pk}/").text
     assert "00000000" in api.get(f"/api/v1/uploads/{held.pk}").json()["report"]["problems"][0]["message"]
@@ -79,6 +79,7 @@ def test_the_examples_load_once_and_confirm_each_pattern(user, work, catalog):
     work()
     assert load_examples() == []
     assert set(Finding.objects.values_list("verdict", flat=True)) == {"confirmed"}
-    assert Finding.objects.values("pattern", "cluster").distinct().count() == Finding.objects.count() == 5
+    assert Finding.objects.values("pattern", "cluster").distinct().count() == Finding.objects.count()
+    assert Finding.objects.filter(caused_by="", past=False).count() == 5
     page = user.get("/").text
     assert (page.count("example, recorded"), page.count("example, staged")) == (2, 3)

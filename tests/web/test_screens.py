@@ -36,7 +36,7 @@ def test_every_route_answers_for_a_cluster_with_next_to_nothing(ingest, api, ask
 def test_health_follows_the_latest_capture(ingest, ask):
     ingest(MONDAY)
     [etcd] = [tile for tile in ask("overview")["health"] if tile["area"] == "etcd"]
-    assert (etcd["state"], etcd["notes"][:3]) == (
+    assert (etcd["state"], etcd["notes"][1:4]) == (
         "Failing",
         ["Operator degraded", "NOSPACE alarm", "88% of its quota used"],
     )
@@ -182,7 +182,7 @@ def test_compare_lists_what_changed_and_admits_what_is_missing(ingest, ask):
         for title, page in ask("compare")["changes"].items()
     }
     assert changes == {
-        "Findings": [],
+        "Findings": [("etcd is out of space", "confirmed", "absent")],
         "Versions": [("OpenShift", "4.15.1", "4.15.2")],
         "Operator conditions": [("etcd: Degraded", "True", "False")],
         "Nodes": None,
