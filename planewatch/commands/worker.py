@@ -71,7 +71,8 @@ def _follow_the_pool(queues: Sequence[str]) -> None:
 def _die_with_parent() -> None:
     # The pipe closes however the parent ends. Jobs are leased, so they lose nothing to a kill.
     os.read(0, 1)
-    os.killpg(0, signal.SIGKILL)
+    # Only a group of its own may go with it: any other holds the process that started it.
+    (os.killpg if os.getpgrp() == os.getpid() else os.kill)(os.getpid(), signal.SIGKILL)
 
 
 @click.command()

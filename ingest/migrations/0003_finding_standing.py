@@ -2,7 +2,7 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-    dependencies = [("ingest", "0001_initial")]
+    dependencies = [("ingest", "0002_shares_and_operations")]
 
     operations = [
         migrations.AddField(model_name="finding", name="past", field=models.BooleanField(db_default=False)),
