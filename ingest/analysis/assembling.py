@@ -91,7 +91,8 @@ def _join_stripes(stripes: Sequence[FileResult]) -> FileResult:
         lines=sum(record.lines for record in records),
         blocks=sorted(block for record in records for block in record.blocks),
     )
-    problems = [problem for stripe in stripes for problem in stripe.problems]
+    # The first share reports damage to the stream, which follows any fault of the line that it cut.
+    problems = [problem for stripe in reversed(stripes) for problem in stripe.problems]
     problems.sort(key=lambda problem: problem.line or float("inf"))
     return replace(stripes[0], record=record, problems=problems, coverage=list(spans.values()))
 
