@@ -6,9 +6,12 @@ from datetime import UTC, datetime, timedelta
 from functools import partial
 
 import pytest
+from msgspec import msgpack
 
 from ingest.analysis import reading
+from ingest.analysis.parts import AnyFact
 from ingest.readers.text import read_blocks
+from patterns.signals import Signal
 from tests.builders import (
     AUDIT_STACK,
     SAMPLES,
@@ -130,7 +133,11 @@ def damaged_files(seed):
 @pytest.mark.parametrize("seed", range(8))
 def test_no_damage_makes_a_parser_fail(seed, read, caplog):
     files = damaged_files(seed)
-    report = read(files).report
+    analysis = read(files)
+    report = analysis.report
+    # A share's results travel as MessagePack, whose decoder checks every type.
+    assert msgpack.decode(msgpack.encode(analysis.capture.facts), type=list[AnyFact]) == analysis.capture.facts
+    assert msgpack.decode(msgpack.encode(analysis.capture.signals), type=list[Signal]) == analysis.capture.signals
     # A parser's exception is caught, to save the rest of the bundle, and logged.
     assert [record.getMessage() for record in caplog.records if record.exc_info] == []
     outcomes = report["files"]
