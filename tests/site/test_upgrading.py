@@ -25,8 +25,11 @@ def site(tmp_path_factory):
 
 
 def as_far_as(old, new):
-    """Leave out the keys that were added since."""
+    """Leave out the keys that were added since, and an alert's candidates among the patterns that were."""
     if isinstance(old, dict) and isinstance(new, dict):
+        if "candidates" in old:
+            known = {item["pattern"] for item in old["candidates"]}
+            new = {**new, "candidates": [item for item in new["candidates"] if item["pattern"] in known]}
         return {key: as_far_as(old[key], value) for key, value in new.items() if key in old}
     if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
         return list(map(as_far_as, old, new))
