@@ -21,11 +21,14 @@ class PartsDisagreeError(Exception):
     """The shares did not see the same files, so something changed them while they were read."""
 
 
-def assemble(capture_id: str, parts: Sequence[Part], folder: Path) -> Capture:
+def assemble(capture_id: str, parts: Sequence[Part], folder: Path, *, to_store: bool = True) -> Capture:
     capture = Capture(capture_id, pack=parts[0].pack if len(parts) == 1 else folder / "joined.pack")
     results = _in_order(parts, [0] if len(parts) == 1 else _join_packs(parts, capture.pack))
-    if stages := [part.audit_stages for part in parts if part.audit_stages]:
+    stages = [part.audit_stages for part in parts if part.audit_stages]
+    if stages and to_store:
         capture.audit = keep_last_stages(stages, folder / "audit.parquet")
+    else:
+        capture.audit_stages = stages
     objects: dict[tuple[str, str], ApiObject] = {}
     for result in results:
         capture.files.append(result.record)

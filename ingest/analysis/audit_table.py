@@ -2,13 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from datetime import datetime
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ingest.analysis.parquet import FORMAT_VERSION, connect, literal
+from ingest.parsers.audit_columns import Columns
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
+    from pyarrow import RecordBatch, Schema
     from pyarrow.parquet import ParquetWriter
 
 _TEXT_COLUMNS = (
@@ -17,8 +21,8 @@ _TEXT_COLUMNS = (
 _COLUMNS = {
     "audit_id": "string",
     "stage": "int8",
-    "received": "double",
-    "completed": "double",
+    "received": "timestamp[us]",
+    "completed": "timestamp[us]",
     **dict.fromkeys(_TEXT_COLUMNS.split(), "string"),
     "code": "int16",
     "message": "string",
@@ -31,25 +35,57 @@ _COLUMNS = {
     "file_id": "string",
     "line": "int64",
 }
-_BATCH_ROWS = 32_768
+_ROWS_HELD = 4096
+_OVERLAPS_LISTED = 20
+_GROUP_ROWS = 61_440
+_DISTINCT_IN_EACH_ROW = ("audit_id", "received", "completed", "uri", "line")
 
 # A client may choose its own audit ID, so the ID alone does not name a request.
 _REQUEST_KEY = "audit_id, received"
+
+
+@cache
+def _schema() -> "Schema":
+    import pyarrow as pa
+
+    types: dict[str, Any] = {name: pa.list_(pa.string()) if kind == "list" else kind for name, kind in _COLUMNS.items()}
+    return pa.schema(types)
 
 
 class AuditWriter:
     def __init__(self, folder: Path) -> None:
         self._stages = folder / "audit-stages.parquet"
         self._rows: list[tuple[object, ...]] = []
+        self._batches: list[RecordBatch] = []
+        self._batched = 0
         self._writer: ParquetWriter | None = None
 
     def write(self, row: tuple[object, ...]) -> None:
+        """Take the columns in order, with the times in seconds."""
         self._rows.append(row)
-        if len(self._rows) >= _BATCH_ROWS:
+        if len(self._rows) >= _ROWS_HELD:
+            self._batch_rows()
+
+    def write_columns(self, columns: Columns) -> None:
+        import pyarrow as pa
+
+        count = len(columns["line"])
+
+        def array(values: Any, kind: Any) -> Any:
+            if isinstance(values, pa.Array):
+                return values.view(kind)
+            return pa.array([values] * count if isinstance(values, str) else values, kind)
+
+        schema = _schema()
+        arrays = [array(columns[name], kind) for name, kind in zip(_COLUMNS, schema.types, strict=True)]
+        self._batches.append(pa.RecordBatch.from_arrays(arrays, schema=schema))
+        self._batched += count
+        if self._batched >= _GROUP_ROWS:
             self._flush()
 
     def close(self) -> Path | None:
         """Return the file of all stages, or None if there was none."""
+        self._batch_rows()
         self._flush()
         if self._writer is None:
             return None
@@ -60,54 +96,94 @@ class AuditWriter:
         stages = self.close()
         return stages and keep_last_stages([stages], stages.with_name("audit.parquet"))
 
+    def _batch_rows(self) -> None:
+        if self._rows:
+            columns: Columns = dict(zip(_COLUMNS, zip(*self._rows, strict=True), strict=True))
+            self._rows = []
+            for name in ("received", "completed"):
+                columns[name] = [round(seconds * 1e6) for seconds in columns[name]]
+            self.write_columns(columns)
+
     def _flush(self) -> None:
-        if not self._rows:
+        if not self._batches:
             return
         import pyarrow as pa
         from pyarrow.parquet import ParquetWriter
 
-        types: list[Any] = [pa.list_(pa.string()) if name == "list" else name for name in _COLUMNS.values()]
-        arrays = [pa.array(values, kind) for values, kind in zip(zip(*self._rows, strict=True), types, strict=True)]
-        table = pa.Table.from_arrays(arrays, names=list(_COLUMNS))
-        self._writer = self._writer or ParquetWriter(self._stages, table.schema, write_statistics=False)
-        self._writer.write_table(table)
-        self._rows = []
+        repeating: Any = [name for name in _COLUMNS if name not in _DISTINCT_IN_EACH_ROW]
+        self._writer = self._writer or ParquetWriter(
+            self._stages, _schema(), write_statistics=False, use_dictionary=repeating
+        )
+        self._writer.write_table(pa.Table.from_batches(self._batches))
+        self._batches, self._batched = [], 0
 
 
 def keep_last_stages(stages: Sequence[Path], requests: Path) -> Path:
-    with connect() as database:
+    with audit_stages(stages) as database:
         database.execute(f"""
-            COPY (
-                SELECT * REPLACE (
-                    make_timestamp(round(received * 1e6)::BIGINT) AS received,
-                    make_timestamp(round(completed * 1e6)::BIGINT) AS completed
-                ) FROM ({_distinct(stages, "len(file_id), file_id, line")})
-            ) TO {literal(requests)}
-            (FORMAT parquet, COMPRESSION zstd, KV_METADATA {{planewatch_format: '{FORMAT_VERSION}'}})
+            COPY requests TO {literal(requests)}
+            (FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1, KV_METADATA {{planewatch_format: '{FORMAT_VERSION}'}})
         """)
     return requests
+
+
+@contextmanager
+def audit_stages(files: Sequence[Path]) -> Iterator["DuckDBPyConnection"]:
+    """Open a database whose view `requests` holds the last stage of each request that an `AuditWriter` was given."""
+    with connect() as database:
+        _create_view(database, files, _superseded("true", earliest="len(file_id), file_id, line"))
+        yield database
 
 
 @contextmanager
 def audit_requests(files: Sequence[Path]) -> Iterator["DuckDBPyConnection"]:
     """Open a database whose view `requests` holds each request of these files once."""
     with connect() as database:
-        rows = _distinct(files) if len(files) > 1 else f"FROM read_parquet({literal(files[0])})"
-        database.execute(f"CREATE VIEW requests AS {rows}")
+        overlap = _overlap(database, files) if len(files) > 1 else ""
+        _create_view(database, files, overlap and _superseded(overlap, earliest="row_id"))
         yield database
 
 
-def _distinct(files: Sequence[Path], earliest: str = "row_id") -> str:
+def _create_view(database: "DuckDBPyConnection", files: Sequence[Path], superseded: str) -> None:
+    source = f"read_parquet([{', '.join(map(literal, files))}])"
+    rows = f"FROM {source}"
+    if superseded:
+        row_id = "(file_index::BIGINT << 40) + file_row_number"
+        database.execute(f"CREATE VIEW stages AS SELECT *, {row_id} AS row_id FROM {source}")
+        database.execute(f"CREATE TABLE superseded AS {superseded}")
+        if database.execute("FROM superseded LIMIT 1").fetchone():
+            rows = "SELECT * EXCLUDE (row_id) FROM stages ANTI JOIN superseded USING (row_id)"
+    database.execute(f"CREATE VIEW requests AS {rows}")
+
+
+def _overlap(database: "DuckDBPyConnection", files: Sequence[Path]) -> str:
+    """Copies of a request were received at one time, so only the times that two files both span need a look."""
+    spans = database.execute(
+        """
+        SELECT min(stats_min_value::TIMESTAMP), max(stats_max_value::TIMESTAMP)
+        FROM parquet_metadata(?) WHERE path_in_schema = 'received' GROUP BY file_name ORDER BY ALL
+        """,
+        [list(map(str, files))],
+    ).fetchall()
+    shared: list[list[datetime]] = []
+    reached = datetime.min  # noqa: DTZ901
+    for start, end in spans:
+        if shared and start <= shared[-1][1]:
+            shared[-1][1] = max(shared[-1][1], min(end, reached))
+        elif start <= reached:
+            shared.append([start, min(end, reached)])
+        reached = max(reached, end)
+    if len(shared) > _OVERLAPS_LISTED:
+        shared = [[shared[0][0], shared[-1][1]]]
+    return " OR ".join(f"received BETWEEN '{start}' AND '{end}'" for start, end in shared)
+
+
+def _superseded(among: str, earliest: str) -> str:
     """Of a request's rows, keep the latest stage, then one that names its node, then the one in the earliest file."""
-    rows = f"read_parquet([{', '.join(map(literal, files))}], file_row_number = true, union_by_name = true)"
     return f"""
-        WITH stages AS NOT MATERIALIZED (
-            SELECT *, (file_index::BIGINT << 40) + file_row_number AS row_id FROM {rows}
-        ),
-        repeated AS (SELECT hash({_REQUEST_KEY}) AS request FROM stages GROUP BY ALL HAVING count(*) > 1),
-        superseded AS (
-            SELECT row_id FROM stages WHERE hash({_REQUEST_KEY}) IN (SELECT request FROM repeated)
-            QUALIFY row_number() OVER (PARTITION BY {_REQUEST_KEY} ORDER BY stage DESC, node = '', {earliest}) > 1
+        WITH repeated AS (
+            SELECT hash({_REQUEST_KEY}) AS request FROM stages WHERE {among} GROUP BY ALL HAVING count(*) > 1
         )
-        SELECT * EXCLUDE (row_id, file_row_number) FROM stages ANTI JOIN superseded USING (row_id)
+        SELECT row_id FROM stages WHERE ({among}) AND hash({_REQUEST_KEY}) IN (SELECT request FROM repeated)
+        QUALIFY row_number() OVER (PARTITION BY {_REQUEST_KEY} ORDER BY stage DESC, node = '', {earliest}) > 1
     """

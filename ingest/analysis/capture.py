@@ -54,6 +54,8 @@ class Capture:
     coverage: list[Coverage] = field(default_factory=list)
     # The time that a bundle states for itself. Loose files state none.
     captured_at: datetime | None = None
+    # In place of `audit`, for a capture that will not be stored.
+    audit_stages: list[Path] = field(default_factory=list)
 
     def all(self, kind: type[FactT]) -> list[FactT]:
         return [fact for fact in self.facts if isinstance(fact, kind)]

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from ingest.analysis import client_load, identities, node_access, states
 from ingest.analysis.audit_signals import audit_queries, run_query
-from ingest.analysis.audit_table import audit_requests
+from ingest.analysis.audit_table import audit_requests, audit_stages
 from ingest.analysis.capture import Capture
 from ingest.analysis.merging import merge
 from ingest.analysis.pack import PackedFile
@@ -35,6 +35,7 @@ class Material:
     facts: Sequence[tuple[str, Fact]]
     audit_files: Sequence[Path]
     path_of: Callable[[str], str]
+    audit_stages: Sequence[Path] = ()
 
 
 @dataclass(frozen=True)
@@ -48,8 +49,9 @@ def gather(material: Material, patterns: Sequence[Pattern]) -> Gathered:
     signals, coverage = align_years(identities.without_failed_cleanups(material.signals), material.coverage)
     path_of = cache(material.path_of)
     requests = 0
-    if material.audit_files:
-        with audit_requests(material.audit_files) as database:
+    if material.audit_files or material.audit_stages:
+        opened = audit_requests(material.audit_files) if material.audit_files else audit_stages(material.audit_stages)
+        with opened as database:
             queries = [*audit_queries(patterns), *node_access.queries(signals)]
             signals += [signal for query in queries for signal in run_query(database, query, path_of)]
             signals += client_load.signals(database, path_of)
@@ -68,6 +70,7 @@ def gather_capture(capture: Capture, patterns: Sequence[Pattern]) -> Gathered:
         [(capture.id, fact) for fact in capture.facts if isinstance(fact, MATCHED_FACTS)],
         [capture.audit] if capture.audit else [],
         lambda file_id: capture.file(file_id).path,
+        capture.audit_stages,
     )
     return gather(material, patterns)
 

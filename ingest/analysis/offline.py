@@ -47,8 +47,8 @@ def analyze(
         if processes > 1:
             # A log that is still being written can change between two shares' looks at it.
             with suppress(PartsDisagreeError):
-                capture = assemble(_ID, _read_in_shares(task, processes, progress), task.folder)
-        capture = capture or assemble(_ID, [task.read(WHOLE, progress)], task.folder)
+                capture = assemble(_ID, _read_in_shares(task, processes, progress), task.folder, to_store=False)
+        capture = capture or assemble(_ID, [task.read(WHOLE, progress)], task.folder, to_store=False)
         gathered = gather_capture(capture, patterns)
         with capture.pack.open("rb") as pack:
             findings = find(

@@ -47,7 +47,9 @@ class CaptureReader:
         self._pack_file = (folder / "text.pack").open("wb")
         self._pack = PackWriter(self._pack_file)
         self._audit = AuditWriter(folder)
-        self._parser = FileParser(patterns, self._audit.write, limits, now or datetime.now(UTC))
+        self._parser = FileParser(
+            patterns, self._audit.write, limits, now or datetime.now(UTC), self._audit.write_columns
+        )
         self._contents = Contents()
         self._number = 0
 

@@ -5,8 +5,23 @@ from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
 
 import msgspec
+from ahocorasick_rs import BytesAhoCorasick
 from msgspec import Struct, field
 
+from ingest.parsers.audit_columns import (
+    DECISION,
+    FIRST_SECOND,
+    LAST_SECOND,
+    NO_OBJECT,
+    NO_STATUS,
+    NOBODY,
+    STAGES,
+    Columns,
+    ObjectRef,
+    Status,
+    User,
+    read_columns,
+)
 from ingest.parsers.clock import go_milliseconds
 from ingest.parsers.documents import storable_json
 from ingest.parsers.output import FileOutput
@@ -16,27 +31,11 @@ from patterns.signals import Coverage, Origin
 AUDIT_LITERALS = ('"auditID"', '"protoPayload"')
 AUDIT = "audit"
 
-_STAGES = {"RequestReceived": 0, "ResponseStarted": 1, "ResponseComplete": 2, "Panic": 3}
 _CALLED_WEBHOOK = re.compile(r'"webhook":"([^"]+)"')
-_FIRST_SECOND, _LAST_SECOND = 0, 7e9
-
-
-class _User(Struct, gc=False):
-    username: str | None = None
-    uid: str | None = None
-
-
-class _ObjectRef(Struct, rename="camel", gc=False):
-    api_group: str | None = None
-    resource: str | None = None
-    subresource: str | None = None
-    namespace: str | None = None
-    name: str | None = None
-
-
-class _Status(Struct, gc=False):
-    code: int | None = None
-    message: str | None = None
+_ESCAPED_NUL = BytesAhoCorasick([b"\\u0000"])
+_NOTE_COLUMNS = ("denial", "webhook_ms", "failed_open", "webhooks_called", "early")
+_LOOPBACK_USER = "system:apiserver"
+_NO_NOTES = (None, None, None, None, False)
 
 
 class AuditEvent(Struct, rename="camel", gc=False):
@@ -44,12 +43,12 @@ class AuditEvent(Struct, rename="camel", gc=False):
     verb: str
     stage: str = "ResponseComplete"
     request_uri: str | None = field(name="requestURI", default=None)
-    user: _User | None = None
-    impersonated_user: _User | None = None
+    user: User | None = None
+    impersonated_user: User | None = None
     source_ips: list[str] | None = field(name="sourceIPs", default=None)
     user_agent: str | None = None
-    object_ref: _ObjectRef | None = None
-    response_status: _Status | None = None
+    object_ref: ObjectRef | None = None
+    response_status: Status | None = None
     request_received_timestamp: datetime | None = None
     stage_timestamp: datetime | None = None
     # Before Kubernetes 1.9 this was the only time.
@@ -58,17 +57,21 @@ class AuditEvent(Struct, rename="camel", gc=False):
 
 
 _DECODER = msgspec.json.Decoder(AuditEvent)
-_NOBODY, _NO_OBJECT, _NO_STATUS = _User(), _ObjectRef(), _Status()
 
 
 class AuditFile:
     """The audit events of one file."""
 
-    def __init__(self, output: FileOutput, write: Callable[[tuple[object, ...]], None]) -> None:
-        self._output, self._write = output, write
+    def __init__(
+        self,
+        output: FileOutput,
+        write: Callable[[tuple[object, ...]], None],
+        write_columns: Callable[[Columns], None] | None = None,
+    ) -> None:
+        self._output, self._write, self._write_columns = output, write, write_columns
         named = output.origin.component
         self._server = named if named.endswith("server") or named == "etcd" else "kube-apiserver"
-        self._spans: dict[str, list[float]] = {}
+        self._spans: dict[str, tuple[float, float]] = {}
         self._shows_starts = False
         self._foreign_lines: list[int] = []
 
@@ -85,7 +88,11 @@ class AuditFile:
     def read_block(self, block: Block) -> Iterator[tuple[int, str]]:
         """Read the plain events, and yield the other lines."""
         node = self._output.origin.node
-        data = storable_json(block.data.decode(errors="replace")).encode() if b"\\u0000" in block.data else block.data
+        data = block.data
+        if _ESCAPED_NUL.find_matches_as_indexes(data):
+            data = storable_json(data.decode(errors="replace")).encode()
+        if self._add_all(block._replace(data=data), node):
+            return
         for number, raw in enumerate(data.split(b"\n"), block.first_line):
             try:
                 self.add(_DECODER.decode(raw), number, node)
@@ -109,35 +116,44 @@ class AuditFile:
         received = _seconds(event.request_received_timestamp or event.timestamp or event.stage_timestamp)
         completed = _seconds(event.stage_timestamp) if event.stage_timestamp else received
         user, target, status = (
-            event.user or _NOBODY,
-            event.object_ref or _NO_OBJECT,
-            event.response_status or _NO_STATUS,
+            event.user or NOBODY,
+            event.object_ref or NO_OBJECT,
+            event.response_status or NO_STATUS,
         )
         if not 0 <= (status.code or 0) < 1000:
             raise ValueError(f"{status.code} is not an HTTP status code")
-        denial = webhook_ms = failed_open = called = None
-        early = False
-        self._shows_starts = self._shows_starts or (user.username == "system:apiserver" and user.uid is not None)
-        if notes := event.annotations:
-            if notes.get("authorization.k8s.io/decision") == "forbid":
-                denial = notes.get("authorization.k8s.io/reason", "")
-            if len(notes) > 2 or "authorization.k8s.io/decision" not in notes:
-                webhook_ms, failed_open, called = _webhook_notes(notes)
-                early = "early=true" in notes.get("apiserver.k8s.io/startup", "")
+        self._shows_starts = self._shows_starts or (user.username == _LOOPBACK_USER and user.uid is not None)
+        notes = _read_notes(event.annotations) if event.annotations else _NO_NOTES
         # A plain tuple in the order of the Parquet columns, since millions of these are made.
         self._write((
-            event.audit_id, _STAGES.get(event.stage, 2), received, completed, self._server, node, event.verb,
+            event.audit_id, STAGES.get(event.stage, 2), received, completed, self._server, node, event.verb,
             user.username, user.uid, event.impersonated_user and event.impersonated_user.username, event.user_agent,
             event.source_ips[-1] if event.source_ips else None,  # Only the last address is not the client's own claim.
             target.api_group, target.resource, target.subresource, target.namespace, target.name, event.request_uri,
-            status.code, status.message, denial, webhook_ms, failed_open, called, early, self._output.file_id, line,
+            status.code, status.message, *notes, self._output.file_id, line,
         ))  # fmt: skip
         # An event is written when its stage ends. A watch may have begun long before the file did.
-        span = self._spans.get(node) or self._spans.setdefault(node, [max(received, completed - 1), completed])
-        if completed > span[1]:
-            span[1] = completed
-        elif completed < span[0]:
-            span[0] = completed
+        self._cover(node, min(max(received, completed - 1), completed), completed)
+
+    def _add_all(self, block: Block, node: str) -> bool:
+        if not (self._write_columns and (batch := read_columns(block.data, block.first_line, block.lines))):
+            return False
+        columns = {**batch.columns, "server": self._server, "node": node, "file_id": self._output.file_id}
+        for name, default in zip(_NOTE_COLUMNS, _NO_NOTES, strict=True):
+            columns[name] = [default] * block.lines
+        for row, notes in batch.notes.items():
+            for name, value in zip(_NOTE_COLUMNS, _read_notes(notes), strict=True):
+                columns[name][row] = value
+        if not self._shows_starts and _LOOPBACK_USER in columns["user"]:
+            users = zip(columns["user"], columns["user_uid"], strict=True)
+            self._shows_starts = any(name == _LOOPBACK_USER and uid is not None for name, uid in users)
+        self._write_columns(columns)
+        self._cover(node, batch.start, batch.end)
+        return True
+
+    def _cover(self, node: str, start: float, end: float) -> None:
+        known = self._spans.get(node, (start, end))
+        self._spans[node] = min(known[0], start), max(known[1], end)
 
     def finish(self, *, is_only_content: bool) -> None:
         if not self._spans:
@@ -165,16 +181,21 @@ def _seconds(time: datetime | None) -> float:
     if time is None:
         raise ValueError("it has no timestamp")
     seconds = (time if time.tzinfo else time.replace(tzinfo=UTC)).timestamp()
-    if not _FIRST_SECOND <= seconds <= _LAST_SECOND:
+    if not FIRST_SECOND <= seconds <= LAST_SECOND:
         raise ValueError(f"{time:%Y-%m-%d} is not a plausible date")
     return seconds
 
 
-def _webhook_notes(notes: dict[str, str]) -> tuple[float | None, list[str] | None, list[str] | None]:
-    """Return the time spent in webhooks, those that failed open, and the mutating ones that were called."""
+def _read_notes(notes: dict[str, str]) -> tuple[object, ...]:
+    """Return the values of `_NOTE_COLUMNS`."""
+    denial = notes.get("authorization.k8s.io/reason", "") if notes.get(DECISION) == "forbid" else None
+    if len(notes) <= 2 and DECISION in notes:
+        return denial, *_NO_NOTES[1:]
     waits = [notes.get(f"apiserver.latency.k8s.io/{kind}-webhook") for kind in ("mutating", "validating")]
     failed_open = [name for key, name in notes.items() if key.startswith("failed-open.")]
     called = [
         name for key, note in notes.items() if key.startswith("mutation.") for name in _CALLED_WEBHOOK.findall(note)
     ]
-    return sum(go_milliseconds(wait) for wait in waits if wait) or None, failed_open or None, called or None
+    waited = sum(go_milliseconds(wait) for wait in waits if wait)
+    early = "early=true" in notes.get("apiserver.k8s.io/startup", "")
+    return denial, waited or None, failed_open or None, called or None, early

@@ -8,6 +8,7 @@ from itertools import chain
 from ingest.limits import Limits
 from ingest.parsers import crashes, exports, lines, objects, sections
 from ingest.parsers.audit import AuditFile
+from ingest.parsers.audit_columns import Columns
 from ingest.parsers.clock import parse_time
 from ingest.parsers.event_summaries import TABLE_HEADING
 from ingest.parsers.lines.rules import from_rule
@@ -43,6 +44,7 @@ class FileParser:
         write_audit_row: Callable[[tuple[object, ...]], None],
         limits: Limits,
         now: datetime,
+        write_audit_columns: Callable[[Columns], None] | None = None,
     ) -> None:
         self._rules = Rules(
             events=[rule for pattern in patterns for rule in pattern.signals.events],
@@ -50,6 +52,7 @@ class FileParser:
         )
         self._scanner = Scanner([*lines.BUILT_IN, *self._rules.logs])
         self._write_audit_row, self._limits, self._now = write_audit_row, limits, now
+        self._write_audit_columns = write_audit_columns
 
     def parse(self, blocks: Iterator[Block], output: FileOutput, *, is_log: bool) -> None:
         """Fill `output`. It ends with a `format` if anything was read, and otherwise with a reason or a problem."""
@@ -84,7 +87,8 @@ class FileParser:
                 self._log_reader(output, is_log=is_log or bool(origin)).read(part)
 
     def _log_reader(self, output: FileOutput, *, is_log: bool) -> LogReader:
-        return LogReader(output, self._scanner, AuditFile(output, self._write_audit_row), is_log=is_log, now=self._now)
+        audit = AuditFile(output, self._write_audit_row, self._write_audit_columns)
+        return LogReader(output, self._scanner, audit, is_log=is_log, now=self._now)
 
     def _read_document(self, blocks: Iterator[Block], syntax: str, output: FileOutput) -> None:
         data, first_line = bytearray(), 0

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 import msgspec
+from ahocorasick_rs import BytesAhoCorasick
 
 from ingest.parsers import exports, sections
 from ingest.parsers.clock import MONTHS, Clock, any_time, parse_time
@@ -45,7 +46,9 @@ _LOGFMT_PAIR = re.compile(r'(?<![\w.-])([\w.-]++)=(?:"((?:[^"\\]|\\.)*+)"|(\S*))
 _ESCAPE = re.compile(r"\\(.)")
 
 # A block that holds one of these hides its text from a search of the raw bytes, so each line must be unframed first.
-_HIDES_TEXT = (b'{"log":', b" stdout P ", b" stderr P ", b"\x1b[", b"#012", b'"MESSAGE"', b"\xc2\xa0", b"\\u00a0")
+_HIDES_TEXT = BytesAhoCorasick(
+    [b'{"log":', b" stdout P ", b" stderr P ", b"\x1b[", b"#012", b'"MESSAGE"', b"\xc2\xa0", b"\\u00a0"]
+)
 
 _JSON_FRAMES = ('"log"', '"MESSAGE"', *exports.MARKERS)
 
@@ -83,7 +86,7 @@ class LogLine:
 
 
 def hides_text(data: bytes) -> bool:
-    return any(marker in data for marker in _HIDES_TEXT)
+    return bool(_HIDES_TEXT.find_matches_as_indexes(data))
 
 
 def logfmt(text: str) -> dict[str, str]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 
-from ahocorasick_rs import BytesAhoCorasick, MatchKind
+from ahocorasick_rs import AhoCorasick, BytesAhoCorasick, MatchKind
 from msgspec.structs import replace
 
 from ingest.parsers import crashes
@@ -39,9 +39,18 @@ class Scanner:
         # Inside a structured line, quotes are escaped.
         spellings = literals | {literal.replace('"', r"\"") for literal in literals}
         self._automaton = BytesAhoCorasick([text.encode() for text in spellings], MatchKind.LeftmostFirst)
+        owned = [(literal, index) for index, parser in enumerate(parsers) for literal in parser.literals]
+        self._owners = [index for _, index in owned]
+        self._owned = AhoCorasick([literal for literal, _ in owned])
 
     def hits(self, data: bytes) -> list[int]:
         return [start for _, start, _ in self._automaton.find_matches_as_indexes(data)]
+
+    def parsers_for(self, line: LogLine) -> list[LineParser]:
+        """One scan of the line, so that a larger catalog costs next to nothing."""
+        text = line.body if line.body.endswith(line.message) else f"{line.body}\n{line.message}"
+        matches = self._owned.find_matches_as_indexes(text, overlapping=True)
+        return [self.parsers[index] for index in sorted({self._owners[found] for found, _, _ in matches})]
 
 
 class LogReader:
@@ -157,11 +166,10 @@ class LogReader:
             return
         if self._crashes.is_following:
             self._crashes.follow(line)
-        for parser in self._scanner.parsers:
-            if any(literal in line.body or literal in line.message for literal in parser.literals):
-                origin = self._origin(line)
-                if sighting := parser.read(line, origin.component or self._component):
-                    self._buckets.add(sighting, origin, line.number, time, line.time is None, _content(line))
+        for parser in self._scanner.parsers_for(line):
+            origin = self._origin(line)
+            if sighting := parser.read(line, origin.component or self._component):
+                self._buckets.add(sighting, origin, line.number, time, line.time is None, _content(line))
 
     def _origin(self, line: LogLine) -> Origin:
         origin = self._output.origin

@@ -4,6 +4,7 @@ import hashlib
 from collections import Counter
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import lru_cache
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -138,9 +139,13 @@ def occurrence_key(*parts: str) -> bytes:
     return hashlib.blake2b("\0".join(parts).encode(errors="replace"), digest_size=KEY_BYTES).digest()
 
 
+# Events and log lines repeat their messages.
+_masked = lru_cache(maxsize=2048)(mask)
+
+
 def safe_text(text: str, most: int = _FIELD_CHARACTERS) -> str:
     """Make text fit to store and show: masked, bounded, and without what PostgreSQL cannot hold."""
-    return mask(text[: most + 20_000].replace("\0", ""))[:most]
+    return _masked(text[: most + 20_000].replace("\0", ""))[:most]
 
 
 def safe_fields(fields: Fields) -> Fields:

@@ -57,9 +57,9 @@ class Walker:
 
     def walk_path(self, path: Path) -> Iterator[Entry]:
         if path.is_dir():
-            yield from self._folder(path, path)
+            yield from self._folder(str(path), inside="")
         else:
-            yield from self._disk_file(path, path.name, inside="")
+            yield from self._disk_file(str(path), path.name, inside="")
 
     def walk_file(self, name: str, file: IO[bytes], inside: str = "") -> Iterator[Entry]:
         """Walk an open file. The members of an archive are named `inside`/their own path."""
@@ -75,26 +75,24 @@ class Walker:
         # A file that was left to another share counts as progress too.
         self.bytes_read = max(self.bytes_read, before + size)
 
-    def _folder(self, root: Path, folder: Path) -> Iterator[Entry]:
+    def _folder(self, folder: str, inside: str) -> Iterator[Entry]:
         try:
             children = sorted(os.scandir(folder), key=lambda child: child.name)
         except OSError as error:
-            name = folder.relative_to(root).as_posix()
-            yield Unopened(_tidy(name), f"The folder cannot be listed: {error.strerror}.", failed=True)
+            yield Unopened(_tidy(inside), f"The folder cannot be listed: {error.strerror}.", failed=True)
             return
         for child in children:
-            path = Path(child.path)
-            name = _tidy(path.relative_to(root).as_posix())
+            name = _tidy(f"{inside}/{child.name}")
             if child.is_dir(follow_symlinks=False):
-                yield from self._folder(root, path)
+                yield from self._folder(child.path, name)
             elif reason := self._admit(name, child.is_symlink(), child.is_file()):
                 yield Unopened(name, reason)
             else:
-                yield from self._disk_file(path, name, inside=name)
+                yield from self._disk_file(child.path, name, inside=name)
 
-    def _disk_file(self, path: Path, name: str, inside: str) -> Iterator[Entry]:
+    def _disk_file(self, path: str, name: str, inside: str) -> Iterator[Entry]:
         try:
-            file = path.open("rb")
+            file = open(path, "rb")  # noqa: PTH123, SIM115 (a Path for each file costs as much as reading it)
         except OSError as error:
             yield Unopened(_tidy(name), f"The file cannot be opened: {error.strerror}.", failed=True)
             return

@@ -2,8 +2,6 @@
 
 import re
 
-from prometheus_client.parser import text_string_to_metric_families
-
 from ingest.parsers.clock import epoch_time
 from ingest.parsers.identities import (
     KVSTORE_PREFIX,
@@ -49,6 +47,8 @@ def _read_identity_list(lines: Lines, output: FileOutput) -> None:
 
 
 def _read_metrics(lines: Lines, output: FileOutput) -> None:
+    from prometheus_client.parser import text_string_to_metric_families  # Slow to import, and seldom needed.
+
     output.skip_reason = "It holds metrics, but none that counts Cilium identities."
     pod = match[1] if (match := _METRICS_POD.search(output.path)) else ""
     for number, text in lines:
