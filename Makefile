@@ -1,10 +1,11 @@
 PYTHON ?= python3
 PORT ?= 8000
 JOBS ?= 2
+SHARED ?= ../shared
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest --numprocesses $(JOBS) --dist loadfile
 
-.PHONY: run test test-team test-operations lint requirements
+.PHONY: run test test-team test-operations bench lint requirements
 
 run: .venv/.run
 	@exec $(BIN)/planewatch serve --port $(PORT)
@@ -19,6 +20,10 @@ test-team: .venv/.dev
 # Kills, outages, S3, backups, a TLS proxy and installing. They take minutes.
 test-operations: .venv/.dev
 	$(PYTEST) tests/operations $(ARGS)
+
+# docs/performance.md says what it needs. ARGS names sections, such as ARGS="audit fleet".
+bench: .venv/.dev
+	@$(BIN)/python -m benchmarks --shared $(SHARED) $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

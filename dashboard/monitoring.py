@@ -2,6 +2,7 @@
 
 import logging
 import tempfile
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from datetime import timedelta
 
@@ -81,7 +82,9 @@ def _queue_metrics() -> Iterator[Metric]:
     for kind, count, oldest in queued:
         lengths[queue_of(kind)] += count
         ages[queue_of(kind)] = max(ages[queue_of(kind)], timezone.now() - oldest)
+    running = Counter(map(queue_of, Job.objects.filter(state=State.RUNNING).values_list("kind", flat=True)))
     slots = live_slots()
+    yield _gauge("jobs_running", "Jobs that a worker has taken.", "queue", {name: running[name] for name in QUEUES})
     yield _gauge("queue_length", "Jobs that wait for a worker.", "queue", lengths)
     seconds = {queue: age.total_seconds() for queue, age in ages.items()}
     yield _gauge("queue_age_seconds", "The age of the oldest waiting job.", "queue", seconds)

@@ -122,7 +122,8 @@ def keep_last_stages(stages: Sequence[Path], requests: Path) -> Path:
     with audit_stages(stages) as database:
         database.execute(f"""
             COPY requests TO {literal(requests)}
-            (FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1, KV_METADATA {{planewatch_format: '{FORMAT_VERSION}'}})
+            (FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1,
+                KV_METADATA {{planewatch_format: '{FORMAT_VERSION}'}})
         """)
     return requests
 

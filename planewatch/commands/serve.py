@@ -32,6 +32,7 @@ def serve(port: int) -> None:
     listener = _listen(_HOST, port)
     set_up()
     from django.conf import settings
+    from django.db import DatabaseError
 
     from dashboard.credentials import issue_sign_in_path, nobody_has_a_password
     from ingest.jobs import hand_back
@@ -45,7 +46,9 @@ def serve(port: int) -> None:
     with _running_worker("--queue=uploads"), _running_worker("--queue=live", "--concurrency=1"):
         _run_site(listener, "\n".join(lines), grace_seconds=3)
     if not settings.REDIS_URL:
-        hand_back()
+        # If even that cannot be written, the jobs' leases end as usual.
+        with suppress(DatabaseError):
+            hand_back()
 
 
 @click.command()

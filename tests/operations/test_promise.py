@@ -157,7 +157,9 @@ def test_a_full_disk_refuses_clearly_and_work_goes_on_once_there_is_room(mode, s
                 ballast.write(bytes(1024**2))
         refusal = site.api.post("/api/v1/uploads?cluster=prod", files={"file": ("a.log", b"x" * 5_000_000)})
         assert (refusal.status_code, "disk" in refusal.json()["detail"]) == (507, True)
-        wait_for(lambda: site.logs().count("the disk is full") > 3, "more tries than a faulty job gets")
+        wait_for(lambda: "waits, because the disk is full" in site.logs(), "a job to meet the full disk")
+        # Longer than all the attempts that a faulty job gets.
+        time.sleep(4 * float(QUICK_TO_RECOVER["PLANEWATCH_JOB_LEASE_SECONDS"]))
         assert site.status(upload_id)["state"] in ("queued", "running")
         (small_disk / "ballast").unlink()
         assert site.result(upload_id)["report"] == undisturbed

@@ -1,0 +1,1 @@
+"""`make bench`. docs/performance.md explains the method and holds the figures."""

@@ -1,0 +1,129 @@
+"""Audit logs: reading them, and asking them questions."""
+
+import shlex
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+
+from benchmarks.inputs import COPIES, Inputs
+from benchmarks.measuring import (
+    Row,
+    at_most,
+    check,
+    faster,
+    memory,
+    percentile,
+    run,
+    side_by_side,
+    size_of,
+    spoken,
+    timed,
+)
+from benchmarks.running import analyze, new_site, until, until_idle, upload, watching_memory
+from tests.operations.deployment import Team
+from tests.site.servers import Site
+
+_JQ = "the `jq` line"
+_FILTERS = (
+    {},
+    {"user": "system:serviceaccount:openshift-team-3:operator-3"},
+    {"verb": "list", "resource": "secrets"},
+    {"code": "429"},
+    {"user": "*team-1*", "verb": "!watch"},
+    {"start": "2025-03-12T07:00:00Z", "end": "2025-03-12T08:00:00Z"},
+)
+
+
+def ingest(inputs: Inputs) -> Iterator[Row]:
+    jq, offline, uploaded = _usual(inputs)
+    yield faster("`analyze`, 1M audit requests", offline, _JQ, jq, 5)
+    yield faster("The same, upload to queryable", uploaded, _JQ, jq, 3)
+
+
+def large(inputs: Inputs) -> Iterator[Row]:
+    (jq, offline, uploaded), logs = _usual(inputs), inputs.large_audit
+    finished, report = analyze(logs)
+    check("number of requests", report["counts"]["audit_requests"], inputs.audit_totals["requests"] * COPIES)
+    yield at_most("`analyze`, 10M audit requests", finished.seconds, "1M", offline, 12)
+    yield memory("The same", finished.peak_bytes)
+    with new_site() as site, watching_memory(site) as peaks:
+        seconds, _ = upload(site, "large", sorted(logs.iterdir()))
+        _check_totals(site, "large", inputs, COPIES)
+        yield at_most("Upload, 10M audit requests", seconds, "1M", uploaded, 12)
+        until_idle(site)
+        times = [timed(question) for _ in range(2) for question in _questions(site)]
+        yield faster(f"{len(times)} questions to 10M requests, p95", percentile(times, 95), f"{_JQ} on 1M", jq, 50)
+        yield Row("The same, median and slowest", f"{spoken(percentile(times, 50))}, {spoken(max(times))}")
+        stored = size_of(site.folder / "data") / (inputs.audit_totals["bytes"] * COPIES)
+    yield memory("That upload and those questions", max(peaks))
+    yield Row("Disk for 1 GB of audit log, its gzipped original included", f"{stored * 1000:.0f} MB")
+
+
+def workers(inputs: Inputs) -> Iterator[Row]:
+    def seconds_with(count: int) -> float:
+        class Sized(Team):
+            def launch(self, service: str, name: str | None = None, *options: str) -> object:
+                if service != "worker":
+                    return super().launch(service, name, *options)
+                return [Team.launch(self, service, f"worker-{index}", "--concurrency=1") for index in range(count)]
+
+        with new_site(Sized) as site:
+            until(lambda: f'worker_slots{{queue="uploads"}} {count}' in site.api.get("/metrics").text)
+            return _upload_usual(site, inputs)
+
+    one, two = side_by_side(partial(seconds_with, 1), partial(seconds_with, 2))
+    yield Row(
+        "Upload, 1M requests, two workers on PostgreSQL",
+        spoken(two),
+        f"One: {spoken(one)}",
+        f"{one / two:.2f} times faster",
+    )
+
+
+@cache
+def _usual(inputs: Inputs) -> list[float]:
+    logs, totals = inputs.audit, inputs.audit_totals
+
+    def jq() -> float:
+        finished = run(f"zcat {shlex.quote(str(logs))}/*.gz | jq -r .user.username | sort | uniq -c")
+        check("number of lines", sum(int(line.split()[0]) for line in finished.output.splitlines()), totals["lines"])
+        return finished.seconds
+
+    def offline() -> float:
+        finished, report = analyze(logs)
+        check("number of requests", (report["counts"]["audit_requests"], report["problems"]), (totals["requests"], []))
+        return finished.seconds
+
+    def uploaded() -> float:
+        with new_site() as site:
+            return _upload_usual(site, inputs)
+
+    return side_by_side(jq, offline, uploaded)
+
+
+def _upload_usual(site: Site, inputs: Inputs) -> float:
+    seconds, _ = upload(site, "usual", sorted(inputs.audit.iterdir()))
+    _check_totals(site, "usual", inputs, 1)
+    return seconds
+
+
+def _check_totals(site: Site, cluster: str, inputs: Inputs, copies: int) -> None:
+    totals = inputs.audit_totals
+    summary = site.api.get("/api/v1/audit", params={"cluster": cluster, "by": "code"}).json()
+    codes = {group["value"]: group["requests"] for group in summary["groups"]["items"]}
+    check("number of each code", codes, {code: count * copies for code, count in totals["codes"].items()})
+    check("top user", summary["top"]["user"][0], [totals["top_user"][0], totals["top_user"][1] * copies])
+
+
+def _questions(site: Site) -> Iterator[Callable[[], object]]:
+    """Under each filter: a page of requests, three top lists, and both histograms."""
+    cookie = {"Cookie": f"planewatch_session={site.session()}"}
+
+    def ask(path: str, **query: str) -> None:
+        site.api.get(path, params=query, headers=cookie).raise_for_status()
+
+    for filters in _FILTERS:
+        yield partial(ask, "/api/v1/audit/requests", cluster="large", **filters)
+        for field in ("user", "resource", "source_ip"):
+            yield partial(ask, "/api/v1/audit/top", cluster="large", by=field, **filters)
+        for figure in ("audit-rate", "audit-latency"):
+            yield partial(ask, f"/clusters/1/figures/{figure}.json", **filters)

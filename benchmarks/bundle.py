@@ -1,0 +1,101 @@
+"""A must-gather: its verdict, and a search of its logs."""
+
+import shlex
+import tempfile
+from collections.abc import Iterator
+from functools import cache, partial
+
+from benchmarks.inputs import COPIES, Inputs
+from benchmarks.measuring import Row, at_most, check, faster, memory, run, side_by_side, size_of, spoken, timed
+from benchmarks.running import analyze, new_site, until_idle, upload, watching_memory
+from ingest.analysis.catalog import load_patterns
+from tests.site.servers import Site
+
+_OMG = "`omg get pods` and `events`"
+_COUNTS = {"pods": 314, "events": 9251}
+_FOUNDING = (
+    "apiserver-audit-race",
+    "cilium-identity-leak",
+    "node-authorizer-cold-start",
+    "statefulset-map-race",
+    "static-pod-cert-race",
+)
+_SEARCHES = ("leader election lost", "connection refused", "error")
+
+
+def ingest(inputs: Inputs) -> Iterator[Row]:
+    omg, offline, uploaded = _usual(inputs)
+    yield faster("`analyze`, the unpacked must-gather", offline, _OMG, omg, 4)
+    yield faster("The same as a tar.gz, upload to verdict", uploaded, _OMG, omg, 1.5)
+    others = ",".join(pattern.id for pattern in load_patterns().patterns if pattern.id not in _FOUNDING)
+    for name, path in (("must-gather", inputs.bundle), ("1M requests", inputs.audit)):
+        full, five = side_by_side(
+            lambda path=path: analyze(path)[0].seconds,
+            lambda path=path: analyze(path, PLANEWATCH_DISABLED_PATTERNS=others)[0].seconds,
+            rounds=5,
+        )
+        yield at_most(f"`analyze` with the full catalog, {name}", full, "Five patterns", five, 1.2)
+
+
+def large(inputs: Inputs) -> Iterator[Row]:
+    (_, offline, uploaded), archive, logs = _usual(inputs), inputs.large_bundle_archive, inputs.large_logs
+    finished, report = analyze(inputs.large_bundle)
+    _check_counts(report, COPIES)
+    yield at_most("`analyze`, ten times the must-gather", finished.seconds, "Once", offline, 12)
+    yield memory("The same", finished.peak_bytes)
+    with new_site() as site, watching_memory(site) as peaks:
+        seconds, report = upload(site, "large", [archive])
+        _check_counts(report, COPIES)
+        yield at_most("Upload, ten times the must-gather", seconds, "Once", uploaded, 12)
+        yield Row("From that verdict until its logs can be searched", spoken(timed(partial(until_idle, site))))
+        gigabytes = int(run(f"zcat {shlex.quote(str(logs))} | wc -c").output) / 1e9
+        for words in _SEARCHES:
+            zgrep = f"zgrep -i -F {shlex.quote(words)} {shlex.quote(str(logs))} | wc -l"
+            ours, theirs = side_by_side(partial(_first_page, site, words), lambda line=zgrep: run(line).seconds)
+            yield faster(f'First page of "{words}" in {gigabytes:.2f} GB of logs', ours, "`zgrep -iF`", theirs, 5)
+        stored = size_of(site.folder / "data") / size_of(inputs.large_bundle)
+    yield memory("That upload and those searches", max(peaks))
+    yield Row("Disk for 1 GB of unpacked must-gather, its tar.gz included", f"{stored * 1000:.0f} MB")
+
+
+@cache
+def _usual(inputs: Inputs) -> list[float]:
+    program, folder = inputs.omg, inputs.bundle
+
+    def omg() -> float:
+        with tempfile.TemporaryDirectory() as home:
+            run([program, "use", folder], HOME=home)
+            pods, events = (run([program, "get", kind, "-A"], HOME=home) for kind in ("pods", "events"))
+        check("number of pods from omg", len(pods.output.splitlines()) - 1, _COUNTS["pods"])
+        return pods.seconds + events.seconds
+
+    def offline() -> float:
+        finished, report = analyze(folder)
+        _check_counts(report, 1)
+        return finished.seconds
+
+    def uploaded() -> float:
+        with new_site() as site:
+            seconds, report = upload(site, "usual", [inputs.bundle_archive])
+        _check_counts(report, 1)
+        return seconds
+
+    return side_by_side(omg, offline, uploaded)
+
+
+def _check_counts(report: dict, copies: int) -> None:
+    check(
+        "counts",
+        {name: report["counts"][name] for name in _COUNTS},
+        {name: count * copies for name, count in _COUNTS.items()},
+    )
+
+
+def _first_page(site: Site, words: str) -> float:
+    cookie = {"Cookie": f"planewatch_session={site.session()}"}
+
+    def search() -> None:
+        page = site.api.get("/clusters/1/logs/", params={"q": words}, headers=cookie).raise_for_status()
+        check("page of matches", "<mark>" in page.text, True)
+
+    return timed(search)
