@@ -1,9 +1,12 @@
 """Decides which upload has the latest word on each API object."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
+from typing import Any
+from uuid import UUID
 
-from django.db.models import Max
+from django.db.models import Max, QuerySet
 
 from ingest import models
 from ingest.rows import state_models
@@ -11,9 +14,13 @@ from ingest.rows import state_models
 _IDS_PER_UPDATE = 900
 
 
-def mark_current(cluster: models.Cluster, uploads: Sequence[models.Upload]) -> None:
+def mark_current(cluster: models.Cluster, uploads: Sequence[models.Upload], grown: models.Upload | None = None) -> None:
+    """If all that changed is that a segment has `grown`, the kinds of object that it says nothing of are left alone."""
     newest_first = by_age(uploads)
+    may_skip = grown and not models.Deletion.objects.filter(upload=grown).exists()
     for model in state_models():
+        if may_skip and not model._default_manager.filter(upload=grown).exists():
+            continue
         rows = model._default_manager.filter(upload__cluster=cluster)
         if len(uploads) == 1:
             rows.exclude(upload=uploads[0]).update(is_current=False)
@@ -43,17 +50,25 @@ def current_ids(model: type[models.ObjectState], newest_first: Sequence[models.U
     ids: set[int] = set()
     seen: set[str] = set()
     listed: set[str] = set()
+    present = _by_upload(model._default_manager.filter(upload__in=newest_first))
+    deleted = _by_upload(models.Deletion.objects.filter(upload__in=newest_first, key__startswith=f"{model.__name__} "))
     for upload in newest_first:
-        rows = dict(model._default_manager.filter(upload=upload).values_list("key", "pk"))
+        rows = present[upload.pk]
         ids.update(row_id for key, row_id in rows.items() if key not in seen and _scope(key) not in listed)
-        deleted = models.Deletion.objects.filter(upload=upload, key__startswith=f"{model.__name__} ")
-        seen.update(rows, (key.partition(" ")[2] for key in deleted.values_list("key", flat=True)))
+        seen.update(rows, (key.partition(" ")[2] for key in deleted[upload.pk]))
         # A stream carries changes, never a whole list.
         if rows and model.superseded == "always" and not upload.streamed_until:
             break
         # A bundle lists a namespace's objects in full, so one that it lacks is gone. A loose file may hold just a few.
         if upload.captured_at and model.superseded == "bundle":
             listed.update(map(_scope, rows))
+    return ids
+
+
+def _by_upload(rows: QuerySet[Any]) -> dict[UUID, dict[str, int]]:
+    ids: dict[UUID, dict[str, int]] = defaultdict(dict)
+    for upload_id, key, row_id in rows.order_by("pk").values_list("upload", "key", "pk"):
+        ids[upload_id][key] = row_id
     return ids
 
 

@@ -23,6 +23,8 @@ def save_findings(cluster: models.Cluster, findings: Sequence[Finding]) -> None:
     stored_keys = {finding.key: row.key for finding, row in zip(findings, rows, strict=True)}
     for position, (finding, row) in enumerate(zip(findings, rows, strict=True)):
         stored = _with_keys(finding, stored_keys)
+        if row.pk and (row.position, row.withdrawn, row.detail) == (position, False, stored):
+            continue
         row.pattern, row.verdict, row.start, row.end = finding.pattern, finding.verdict, finding.start, finding.end
         row.position, row.withdrawn = position, False
         row.past, row.caused_by = stored.past, stored.caused_by

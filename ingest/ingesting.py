@@ -22,7 +22,7 @@ from ingest.models import Cluster, Job, Tally, Upload
 from ingest.models.uploads import State
 from ingest.rematching import rematch
 from ingest.rows import replace_rows
-from ingest.storage import discard, local_path, publish
+from ingest.storage import deleted_on_error, discard, local_path, publish
 from ingest.workers import live_slots
 from patterns.engine import match
 from patterns.findings import Finding
@@ -102,13 +102,20 @@ def _read(upload: Upload, share: Share, lease: Lease) -> Part:
 def _complete(upload: Upload, parts: Sequence[Part], lease: Lease) -> None:
     capture, patterns = assemble(str(upload.pk), parts, lease.folder), site_catalog().patterns
     lease.report(_READING_PERCENT, "Storing what was read")
-    gathered = gather_capture(capture, patterns)
-    alone = [finding for finding in match(patterns, gathered.evidence) if finding.verdict != "ruled_out"]
-    _store(upload, capture, summarise(capture, gathered), alone, lease)
+    # New names, since pages go on reading the files of an earlier run until this one commits.
+    files = {
+        "pack": publish(f"{upload.folder}/text.pack", capture.pack),
+        "audit": publish(f"{upload.folder}/audit.parquet", capture.audit) if capture.audit else "",
+    }
+    with deleted_on_error(*files.values()):
+        capture.audit = local_path(files["audit"]) if capture.audit else None
+        gathered = gather_capture(capture, patterns)
+        alone = [finding for finding in match(patterns, gathered.evidence) if finding.verdict != "ruled_out"]
+    _store(upload, capture, files, summarise(capture, gathered), alone, lease)
     if capture.is_empty and not upload.streamed_until:
         raise JobError(capture.explain_emptiness())
     lease.report(95, "Matching patterns")
-    rematch(lease)
+    rematch(lease, gathered.audit)
     with lease.fence():
         Upload.objects.filter(pk=upload.pk).update(state=State.DONE, percent=100, activity="")
         _drop_parts(upload)
@@ -125,12 +132,9 @@ def _drop_parts(upload: Upload) -> None:
     upload.parts.all().delete()
 
 
-def _store(upload: Upload, capture: Capture, summary: Report, alone: Sequence[Finding], lease: Lease) -> None:
-    # New names, since pages go on reading the files of an earlier run until this one commits.
-    files = {
-        "pack": publish(f"{upload.folder}/text.pack", capture.pack),
-        "audit": publish(f"{upload.folder}/audit.parquet", capture.audit) if capture.audit else "",
-    }
+def _store(
+    upload: Upload, capture: Capture, files: dict[str, str], summary: Report, alone: Sequence[Finding], lease: Lease
+) -> None:
     # A segment only grows, so its index stays right for as far as it goes.
     if not upload.streamed_until:
         files["log_index"] = ""
@@ -154,7 +158,8 @@ def _store(upload: Upload, capture: Capture, summary: Report, alone: Sequence[Fi
         )
         # The new rows replace ones that pages are showing, which must not vanish until matching ends.
         if upload.included:
-            mark_current(upload.cluster, list(upload.cluster.uploads.filter(included=True)))
+            included = list(upload.cluster.uploads.filter(included=True))
+            mark_current(upload.cluster, included, upload if upload.streamed_until else None)
 
 
 def _question(upload: Upload, uid: str) -> str:

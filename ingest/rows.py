@@ -1,11 +1,13 @@
 """Converts between the plain records of the analysis and their database rows."""
 
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Container, Iterable, Mapping
+from itertools import chain, islice
 from typing import Any, TypeVar
 
 from django.apps import apps
-from django.db.models import Model
+from django.db import DEFAULT_DB_ALIAS, connections
+from django.db.models import BooleanField, CharField, IntegerField, Model, TextField
 from msgspec.structs import asdict
 
 from ingest import models
@@ -16,6 +18,7 @@ from patterns.signals import Citation, Coverage, Origin, Signal
 ModelT = TypeVar("ModelT", bound=Model)
 
 _BATCH_ROWS = 2000
+_TAKEN_AS_THEY_ARE = (BooleanField, CharField, IntegerField, TextField)
 
 
 def state_models() -> list[type[models.ObjectState]]:
@@ -36,11 +39,40 @@ def replace_rows(upload: models.Upload, capture: Capture) -> None:
     for model in {*tables, *state_models()}:
         model._default_manager.filter(upload=upload).delete()
     for model, rows in tables.items():
-        insert(model, (model(upload=upload, **row) for row in rows))
+        insert_values(model, rows, upload_id=upload.pk)
 
 
 def insert(model: type[ModelT], rows: Iterable[ModelT]) -> None:
     model._default_manager.bulk_create(rows, batch_size=_BATCH_ROWS)
+
+
+def insert_values(model: type[Model], rows: Iterable[Mapping[str, Any]], **shared: Any) -> None:
+    """Insert plain values, each under its field's `attname`. `bulk_create` would hold the lock five times as long."""
+    rows = iter(rows)
+    if (first := next(rows, None)) is None:
+        return
+    database = connections[DEFAULT_DB_ALIAS]
+    fields = [field for field in model._meta.concrete_fields if not field.primary_key]
+    varying = [field for field in fields if field.attname in first]
+    fixed = [field for field in fields if field.attname not in first]
+    constants = [field.get_db_prep_save(shared.get(field.attname, field.get_default()), database) for field in fixed]
+    adapted = [(index, field) for index, field in enumerate(varying) if not isinstance(field, _TAKEN_AS_THEY_ARE)]
+
+    def values(row: Mapping[str, Any]) -> list[Any]:
+        found = [row[field.attname] for field in varying]
+        for index, field in adapted:
+            found[index] = field.get_db_prep_save(found[index], database)
+        return found + constants
+
+    table = database.ops.quote_name(model._meta.db_table)
+    columns = ", ".join(database.ops.quote_name(str(field.column)) for field in (*varying, *fixed))
+    statement, pending = (
+        f"INSERT INTO {table} ({columns}) VALUES ({', '.join(['%s'] * len(fields))})",
+        chain([first], rows),
+    )
+    with database.cursor() as cursor:
+        while batch := list(map(values, islice(pending, _BATCH_ROWS))):
+            cursor.executemany(statement, batch)
 
 
 def load_signals(uploads: Iterable[models.Upload], path_of: Callable[[str], str]) -> list[Signal]:

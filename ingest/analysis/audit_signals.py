@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
 AUDITED_WEBHOOK_FAILURE = "webhook.audited_failure"
+LIFE_SIGNS = "\"user\" = 'system:apiserver' OR early"
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,8 @@ class AuditQuery:
     source: str = "requests"
     bucket: str = "date_trunc('second', received)"
     parameters: Sequence[object] = field(default_factory=list)
+    # Whether it looks at the whole log at once, and then only at the `LIFE_SIGNS`. Any other sees one minute at a time.
+    spans_the_log: bool = False
 
 
 _FAILED_CLOSED = """'failed calling (?:admission )?webhook "([^"]+)"'"""
@@ -50,6 +53,7 @@ BUILT_IN = (
         where="\"user\" = 'system:apiserver' AND regexp_matches(agent, '^kube-apiserver/v1\\.\\d+\\.\\d+')",
         fields={"product": "'kubernetes'", "version": f"regexp_extract(agent, '^kube-apiserver/{VERSION}', 1)"},
         bucket="0",
+        spans_the_log=True,
     ),
 )
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -132,43 +132,50 @@ def keep_last_stages(stages: Sequence[Path], requests: Path) -> Path:
 def audit_stages(files: Sequence[Path]) -> Iterator["DuckDBPyConnection"]:
     """Open a database whose view `requests` holds the last stage of each request that an `AuditWriter` was given."""
     with connect() as database:
-        _create_view(database, files, _superseded("true", earliest="len(file_id), file_id, line"))
+        _create_view(database, files, "true", _superseded("true", earliest="len(file_id), file_id, line"))
         yield database
 
 
 @contextmanager
-def audit_requests(files: Sequence[Path]) -> Iterator["DuckDBPyConnection"]:
-    """Open a database whose view `requests` holds each request of these files once."""
+def audit_requests(files: Sequence[Path], among: str = "true") -> Iterator["DuckDBPyConnection"]:
+    """Open a database whose view `requests` holds each request of these files once.
+
+    `among` narrows it, by a condition that all copies of a request meet alike.
+    """
     with connect() as database:
-        overlap = _overlap(database, files) if len(files) > 1 else ""
-        _create_view(database, files, overlap and _superseded(overlap, earliest="row_id"))
+        overlap = _overlap(files) if len(files) > 1 else ""
+        _create_view(database, files, among, overlap and _superseded(overlap, earliest="row_id"))
         yield database
 
 
-def _create_view(database: "DuckDBPyConnection", files: Sequence[Path], superseded: str) -> None:
-    source = f"read_parquet([{', '.join(map(literal, files))}])"
-    rows = f"FROM {source}"
+@lru_cache(maxsize=4096)
+def time_span(file: Path) -> tuple[datetime, datetime]:
+    """When its first and last request were received, in UTC with no zone. A stored file never changes."""
+    from pyarrow.parquet import read_metadata
+
+    metadata = read_metadata(file)
+    column = metadata.schema.names.index("received")
+    groups: list[Any] = [metadata.row_group(n).column(column).statistics for n in range(metadata.num_row_groups)]
+    return min(group.min for group in groups), max(group.max for group in groups)
+
+
+def _create_view(database: "DuckDBPyConnection", files: Sequence[Path], among: str, superseded: str) -> None:
+    rows = f"FROM read_parquet([{', '.join(map(literal, files))}]) WHERE {among}"
     if superseded:
-        row_id = "(file_index::BIGINT << 40) + file_row_number"
-        database.execute(f"CREATE VIEW stages AS SELECT *, {row_id} AS row_id FROM {source}")
+        database.execute(
+            f"CREATE VIEW stages AS SELECT *, (file_index::BIGINT << 40) + file_row_number AS row_id {rows}"
+        )
         database.execute(f"CREATE TABLE superseded AS {superseded}")
         if database.execute("FROM superseded LIMIT 1").fetchone():
             rows = "SELECT * EXCLUDE (row_id) FROM stages ANTI JOIN superseded USING (row_id)"
     database.execute(f"CREATE VIEW requests AS {rows}")
 
 
-def _overlap(database: "DuckDBPyConnection", files: Sequence[Path]) -> str:
+def _overlap(files: Sequence[Path]) -> str:
     """Copies of a request were received at one time, so only the times that two files both span need a look."""
-    spans = database.execute(
-        """
-        SELECT min(stats_min_value::TIMESTAMP), max(stats_max_value::TIMESTAMP)
-        FROM parquet_metadata(?) WHERE path_in_schema = 'received' GROUP BY file_name ORDER BY ALL
-        """,
-        [list(map(str, files))],
-    ).fetchall()
+    (_, reached), *later = sorted(map(time_span, files))
     shared: list[list[datetime]] = []
-    reached = datetime.min  # noqa: DTZ901
-    for start, end in spans:
+    for start, end in later:
         if shared and start <= shared[-1][1]:
             shared[-1][1] = max(shared[-1][1], min(end, reached))
         elif start <= reached:

@@ -8,7 +8,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ingest.analysis.pack import KEY_LINES
+from ingest.analysis.pack import context_for_masking
 from ingest.analysis.parquet import FORMAT_VERSION
 from ingest.masking import mask
 from ingest.parsers.clock import Clock
@@ -51,7 +51,7 @@ def _batches(files: Iterable[LogFile]) -> Iterator[list[tuple[object, ...]]]:
         for lines in _unframed(file):
             bodies = [line.body for line in lines]
             masked = mask("\n".join([*earlier, *bodies])).split("\n")[len(earlier) :]
-            earlier = [body[-2000:] for body in (earlier + bodies)[-KEY_LINES:]]
+            earlier = context_for_masking(earlier + bodies)
             for line, text in zip(lines, masked, strict=False):
                 time = line.time.timestamp() if line.time else time
                 if text and line.number not in withheld:

@@ -7,9 +7,8 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from ingest.analysis import client_load, identities, node_access, states
-from ingest.analysis.audit_signals import audit_queries, run_query
-from ingest.analysis.audit_table import audit_requests, audit_stages
+from ingest.analysis import identities, states
+from ingest.analysis.audit_digest import AuditDigest, digest, digest_stages
 from ingest.analysis.capture import Capture
 from ingest.analysis.merging import merge
 from ingest.analysis.pack import PackedFile
@@ -43,24 +42,24 @@ class Gathered:
     evidence: Evidence
     audit_requests: int
     advisories: list[Advisory] = field(default_factory=list)
+    audit: AuditDigest | None = None
 
 
-def gather(material: Material, patterns: Sequence[Pattern]) -> Gathered:
+def gather(material: Material, patterns: Sequence[Pattern], earlier: AuditDigest | None = None) -> Gathered:
     signals, coverage = align_years(identities.without_failed_cleanups(material.signals), material.coverage)
     path_of = cache(material.path_of)
-    requests = 0
-    if material.audit_files or material.audit_stages:
-        opened = audit_requests(material.audit_files) if material.audit_files else audit_stages(material.audit_stages)
-        with opened as database:
-            queries = [*audit_queries(patterns), *node_access.queries(signals)]
-            signals += [signal for query in queries for signal in run_query(database, query, path_of)]
-            signals += client_load.signals(database, path_of)
-            [(requests,)] = database.execute("SELECT count(*) FROM requests").fetchall()
+    audit, audited, requests = None, list[Signal](), 0
+    if material.audit_files:
+        audit = digest(material.audit_files, patterns, signals, path_of, earlier)
+        audited, requests = audit.signals, audit.requests
+    elif material.audit_stages:
+        audited, requests = digest_stages(material.audit_stages, patterns, signals, path_of)
+    signals += audited
     usage = identities.IdentityUsage(material.facts, path_of)
     captured = states.States(signals, coverage, path_of)
     signals += [*usage.signals(signals), *captured.signals(material.facts)]
     evidence = merge([*map(captured.up_to_capture, signals)], [*coverage, *usage.coverage(), *captured.coverage()])
-    return Gathered(evidence, requests, advisories(patterns, versions(evidence)))
+    return Gathered(evidence, requests, advisories(patterns, versions(evidence)), audit)
 
 
 def gather_capture(capture: Capture, patterns: Sequence[Pattern]) -> Gathered:

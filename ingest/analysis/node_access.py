@@ -52,7 +52,7 @@ _NOT_IN_A_LOG = """NOT EXISTS (
 def queries(logged: Sequence[Signal]) -> list[AuditQuery]:
     """`logged` are the signals from logs: a denial there may be answered here, and a start there is not repeated."""
     return [
-        AuditQuery(START, _NOT_IN_A_LOG, {}, _STARTS, parameters=_columns(logged, START, "node")),
+        AuditQuery(START, _NOT_IN_A_LOG, {}, _STARTS, parameters=_columns(logged, START, "node"), spans_the_log=True),
         AuditQuery(DENIED, "denied", _READ_FIELDS, _NODE_READS),
         AuditQuery(
             ALLOWED_LATER,

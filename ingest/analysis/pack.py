@@ -14,10 +14,17 @@ from ingest.readers.text import Block
 CITED_CHARACTERS = 500
 # Enough to see the start of a private key whose end is being shown.
 KEY_LINES = 120
+_NEARBY_LINES = 8
 _SHOWN_CHARACTERS = 1_000_000
 
 # For each block: its first line, and its offset and length in the pack.
 BlockIndex = list[tuple[int, int, int]]
+
+
+def context_for_masking(before: Sequence[str]) -> list[str]:
+    """Of earlier lines, only their ends can bear on what follows, and only a private key reaches far."""
+    ends = [line[-2000:] for line in before[-KEY_LINES:]]
+    return ends if any("PRIVATE KEY" in end for end in ends) else ends[-_NEARBY_LINES:]
 
 
 class PackWriter:
@@ -55,9 +62,8 @@ class PackedFile:
     def lines(self, first: int, count: int) -> list[str]:
         """Return lines as people may see them: masked, and cut if they are enormous."""
         raw = self._raw_lines(start := max(first - KEY_LINES, 1), first + count)
-        # Of the lines before, only their ends can bear on what follows.
-        before = [line[-2000:] for line in raw[: first - start]]
-        shown = mask("\n".join([*before, *raw[first - start :]])).split("\n")[len(before) : len(raw)]
+        before, wanted = context_for_masking(raw[: first - start]), raw[first - start :]
+        shown = mask("\n".join([*before, *wanted])).split("\n")[len(before) : len(before) + len(wanted)]
         return [MASKED if self._is_withheld(number) else text for number, text in enumerate(shown, first)]
 
     def quote(self, line: int) -> str:

@@ -1,5 +1,5 @@
 from ingest.models.cilium import Endpoint, Identity, IdentityClaim, IdentitySample
-from ingest.models.derived import AuditRollup, Crash, Finding, Occurrence, WebhookFailure
+from ingest.models.derived import AuditRollup, Crash, DerivedHours, Finding, Occurrence, WebhookFailure
 from ingest.models.etcd import EtcdAlarm, EtcdHealth, EtcdMember, EtcdStatus
 from ingest.models.evidence import Coverage, Problem, Signal, SourceFile
 from ingest.models.objects import (
@@ -31,6 +31,7 @@ __all__ = [
     "Coverage",
     "Crash",
     "Deletion",
+    "DerivedHours",
     "Discard",
     "Endpoint",
     "EtcdAlarm",

@@ -60,6 +60,13 @@ class AuditRollup(Cited):
     count = models.BigIntegerField()
 
 
+class DerivedHours(models.Model):
+    """For each of the tables above and each hour, a digest of the rows that were written."""
+
+    cluster = models.OneToOneField(Cluster, models.CASCADE, primary_key=True, related_name="+")
+    digests = models.JSONField(default=dict)
+
+
 class Finding(models.Model):
     """Keeps its key through re-analysis. One that no longer matches is withdrawn, so that links to it still open."""
 
