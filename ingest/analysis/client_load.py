@@ -1,11 +1,13 @@
 """The minutes in which an API server shed load, and the client that sent it the most in each."""
 
+from collections import defaultdict
 from collections.abc import Callable
-from datetime import UTC
+from datetime import UTC, datetime, timedelta
+from statistics import median_low
 from typing import TYPE_CHECKING
 
 from ingest.analysis.audit_signals import AuditQuery, run_query
-from ingest.parsers.output import safe_fields
+from ingest.parsers.output import Fields, safe_fields
 from patterns.signals import Citation, Origin, Signal
 
 if TYPE_CHECKING:
@@ -39,21 +41,59 @@ _TOP_CLIENTS = """
     FROM clients QUALIFY row_number() OVER (PARTITION BY server, node, minute ORDER BY sent DESC, "user") = 1
 """
 
+# Every client but the suspects is counted as NULL, which shows only that the log holds that minute.
+_RATES = """
+    SELECT server, node, date_trunc('minute', received), if(list_contains(?::TEXT[], "user"), "user", NULL), count(*)
+    FROM requests WHERE date_trunc('minute', received) IN (SELECT unnest(?::TIMESTAMP[])) GROUP BY ALL
+"""
+
+_MINUTES_BEFORE = 10
+_LEAST_CALM_MINUTES = 3
+
+# A component, its node and a minute.
+Slot = tuple[str, str, datetime]
+
 
 def signals(database: "DuckDBPyConnection", path_of: Callable[[str], str]) -> list[Signal]:
     """Clients are ranked only in the minutes with a 429, so a healthy log costs one scan of its status codes."""
     found = list(run_query(database, _SHED, path_of))
-    minutes = {signal.time.replace(second=0, microsecond=0, tzinfo=None) for signal in found if signal.time}
-    rows = database.execute(_TOP_CLIENTS, [sorted(minutes)]).fetchall() if minutes else []
-    return found + [
-        Signal(
-            kind=TOP_CLIENT,
-            time=first.replace(tzinfo=UTC),
-            end=last.replace(tzinfo=UTC),
-            citation=Citation(path_of(file_id), line, "", file_id),
-            origin=Origin(component=server, node=node),
-            fields=safe_fields({"user": user, "request": request, "percent": int(percent), "per_minute": sent}),
-            count=sent,
+    shed = {(item.origin.component, item.origin.node, _minute(item.time)) for item in found if item.time}
+    if not shed:
+        return found
+    rows = database.execute(_TOP_CLIENTS, [sorted({minute for _, _, minute in shed})]).fetchall()
+    calm = _calm_rates(database, shed, {row[2] for row in rows})
+    for server, node, user, request, sent, (first, file_id, line), last, percent in rows:
+        fields: Fields = {"user": user, "request": request, "percent": int(percent), "per_minute": sent}
+        slots = [(server, node, minute) for minute in _minutes_before(_minute(first))]
+        if len(usual := [calm[slot].get(user, 0) for slot in slots if slot in calm]) >= _LEAST_CALM_MINUTES:
+            fields["usual_percent"] = 100 * median_low(usual) // sent
+        found.append(
+            Signal(
+                kind=TOP_CLIENT,
+                time=first.replace(tzinfo=UTC),
+                end=last.replace(tzinfo=UTC),
+                citation=Citation(path_of(file_id), line, "", file_id),
+                origin=Origin(component=server, node=node),
+                fields=safe_fields(fields),
+                count=sent,
+            )
         )
-        for server, node, user, request, sent, (first, file_id, line), last, percent in rows
-    ]
+    return found
+
+
+def _calm_rates(database: "DuckDBPyConnection", shed: set[Slot], users: set[str]) -> dict[Slot, dict[str, int]]:
+    """Count what these users sent in the minutes with no 429 that came just before one with some."""
+    minutes = {earlier for _, _, minute in shed for earlier in _minutes_before(minute)}
+    rates: dict[Slot, dict[str, int]] = defaultdict(dict)
+    for server, node, minute, user, sent in database.execute(_RATES, [sorted(users), sorted(minutes)]).fetchall():
+        if (server, node, minute) not in shed:
+            rates[server, node, minute][user] = sent
+    return dict(rates)
+
+
+def _minute(time: datetime) -> datetime:
+    return time.replace(second=0, microsecond=0, tzinfo=None)
+
+
+def _minutes_before(minute: datetime) -> list[datetime]:
+    return [minute - timedelta(minutes=back) for back in range(1, _MINUTES_BEFORE + 1)]

@@ -54,12 +54,39 @@ clauses:
     not_found: The busiest client sent too few requests to call it a flood, unless each was very costly.
     collect: *audit_log
 
+  - id: steady
+    title: It had not been as busy before the 429s began
+    role: refuting
+    part: check
+    signal: audit.top_client
+    where: {percent: {at_least: 50}, usual_percent: {at_least: 67}}
+    join: client
+    same: [node, component, user]
+    within: {before: 1s, after: 1s, around: first}
+    sources: [audit]
+    covered: any
+    if_contradicted: possible
+    found: "{steady.user} had been about as busy while nothing was turned away, so the server may have slowed down instead."
+    not_found: The log shows no calm minutes in which it was as busy.
+
+  - id: started
+    title: The server had not just started
+    role: refuting
+    part: check
+    signal: apiserver.start
+    same: [node, component]
+    within: {before: 2m, around: all}
+    sources: ["log:kube-apiserver", "audit:starts"]
+    if_contradicted: possible
+    found: The server had just started, when every client lists everything again.
+    not_found: The server had been running for minutes.
+
 consequences:
   - {pattern: apiserver-out-of-memory, within: {after: 3m}, same: [node]}
   - {pattern: leases-lost, within: {after: 1m}}
 
 actions:
-  - text: Scale down or stop {client.user|that client}. If it has to run, match it with a FlowSchema to a small priority level of its own.
+  - text: Scale down or stop {client.user|that client}, unless the control plane or the network depends on it. If it has to run, match it with a FlowSchema to a small priority level of its own.
   - text: See which priority levels are rejecting requests, and so who else is hurt.
     command: kubectl get --raw /debug/api_priority_and_fairness/dump_priority_levels
   - when: later

@@ -70,3 +70,24 @@ def test_a_log_with_a_guessed_year_does_not_make_a_rollout_overdue(read):
     analysis = read(files)
     assert [item.get("progress") for item in analysis.evidence.signals("rollout.pending")] == ["unknown"]
     assert verdicts(analysis) == []
+
+
+@pytest.mark.parametrize(("usual", "verdict"), [(800, "possible"), (20, "confirmed")])
+def test_a_client_that_was_as_busy_before_the_429s_is_not_blamed(read, usual, verdict):
+    before = [event for minute in ("10", "11", "12", "13") for event in requests("sync", usual, minute)]
+    log = json_lines(*before, *requests("sync", 900), *requests("web", 100, code=429))
+    assert verdicts(read({"audit.log": log})) == [("client-floods-api", verdict)]
+
+
+def test_a_flood_that_began_a_minute_before_the_429s_is_still_blamed(read):
+    before = [event for minute in ("10", "11", "12") for event in requests("web", 5, minute)]
+    log = json_lines(*before, *requests("sync", 900, "13"), *requests("sync", 900), *requests("web", 100, code=429))
+    assert verdicts(read({"audit.log": log})) == [("client-floods-api", "confirmed")]
+
+
+def test_no_client_is_blamed_for_the_rush_after_a_start(read):
+    files = {
+        "audit.log": json_lines(*requests("sync", 900), *requests("web", 100, code=429)),
+        "kube-apiserver.log": "2024-03-12T09:13:50Z I0312 09:13:50.000000 1 secure_serving.go:211] Serving securely on :6443\n",
+    }
+    assert verdicts(read(files)) == [("client-floods-api", "possible")]
