@@ -7,15 +7,18 @@ from datetime import datetime, timedelta
 from patterns.clauses import Answer
 from patterns.intervals import Intervals
 from patterns.schema import Pattern
-from patterns.signals import Coverage, Evidence, Origin, Signal, time_span
+from patterns.signals import Coverage, Evidence, Origin, Signal, in_time_order, time_span
 from patterns.wording import spoken_duration
 
 # The sources that would show a symptom again, and the server that they must be of, if that matters.
 Witness = tuple[frozenset[str], Origin | None]
+# A component, and its node if that matters.
+Writer = tuple[str, str]
 
 
 class Endings:
     def __init__(self, evidence: Evidence) -> None:
+        self._evidence = evidence
         self._by_source: dict[str, list[Coverage]] = defaultdict(list)
         self._sources_of_file: dict[str, set[str]] = defaultdict(set)
         for span in evidence.coverage:
@@ -29,17 +32,32 @@ class Endings:
         _, end = time_span(symptoms)
         if end is None:
             return ""
-        recoveries = (item for answer in answers if answer.clause.id == pattern.ended_by for item in answer.signals)
-        if recovery := min((item.time for item in recoveries if item.time and item.time > end), default=None):
+        recoveries = [item for answer in answers if answer.clause.id == pattern.ended_by for item in answer.signals]
+        if recovery := _first_after(end, recoveries):
             return f"It ended: the evidence shows the recovery at {recovery:%Y-%m-%d %H:%M:%S} UTC."
         if (needed := pattern.quiet_time) is None or any(signal.is_current for signal in symptoms):
             return ""
-        witnesses = {self._witness(signal, "node" in pattern.subject) for signal in symptoms}
+        if any(item.is_latched and not (item.end and _first_after(item.end, recoveries)) for item in symptoms):
+            return ""
+        per_node = "node" in pattern.subject
+        last_signs = self._last_signs(pattern, {_writer(signal, per_node) for signal in symptoms}, end, needed)
+        witnesses = {(self._witness(signal, per_node), last_signs[_writer(signal, per_node)]) for signal in symptoms}
         # Of many writers, a few have been replaced or have nothing more to say, so a majority decides.
-        quiet = sorted(self._watched(witness, end) for witness in witnesses)[(len(witnesses) - 1) // 2]
+        quiet = sorted(self._watched(witness, since) for witness, since in witnesses)[(len(witnesses) - 1) // 2]
         if quiet < needed:
             return ""
         return f"It ended: the same sources go on for {spoken_duration(quiet)} after its last sign."
+
+    def _last_signs(
+        self, pattern: Pattern, writers: set[Writer], end: datetime, gap: timedelta
+    ) -> dict[Writer, datetime]:
+        """Follow each writer's signs that it has not recovered, up to its first long silence."""
+        last = dict.fromkeys(writers, end)
+        for sign in in_time_order(item for kind in pattern.prolonged_by for item in self._evidence.signals(kind)):
+            writer = _writer(sign, "node" in pattern.subject)
+            if writer in last and sign.time and sign.time - last[writer] < gap:
+                last[writer] = max(last[writer], sign.end or sign.time)
+        return last
 
     def _witness(self, signal: Signal, per_node: bool) -> Witness:
         origin = signal.origin
@@ -63,8 +81,16 @@ class Endings:
         ).length
 
 
+def _first_after(moment: datetime, signals: Sequence[Signal]) -> datetime | None:
+    return min((item.time for item in signals if item.time and item.time > moment), default=None)
+
+
+def _writer(signal: Signal, per_node: bool) -> Writer:
+    return signal.origin.component, signal.origin.node if per_node else ""
+
+
 def _speaks_for(theirs: Origin, server: Origin) -> bool:
-    """Events and pods speak for every node. A log speaks only for its own, so a crash whose log ends there is not over."""
+    """Events and pods speak for every node. A log speaks only for its own, so a crash that ends it is not over."""
     if not (theirs.node or theirs.stream):
         return True
     return theirs.node == server.node if server.node else bool(server.stream) and theirs.stream == server.stream

@@ -75,10 +75,9 @@ def _check_against(catalog: Catalog, pattern: Pattern, parser_kinds: Collection[
     if clash := own & taken:
         raise PatternError(f"`signals`: the kind `{min(clash)}` is already defined elsewhere; choose another name")
     known = sorted({*own, *parser_kinds})
-    for index, clause in enumerate(pattern.clauses):
-        for kind in as_list(clause.signal):
+    used = {f"clauses[{index}].signal": as_list(clause.signal) for index, clause in enumerate(pattern.clauses)}
+    for place, kinds in {**used, "prolonged_by": pattern.prolonged_by}.items():
+        for kind in kinds:
             if kind not in known:
                 hint = "".join(f"; did you mean `{close}`?" for close in get_close_matches(kind, known, n=1))
-                raise PatternError(
-                    f"`clauses[{index}].signal`: no parser and no entry of `signals` gives `{kind}`{hint}"
-                )
+                raise PatternError(f"`{place}`: no parser and no entry of `signals` gives `{kind}`{hint}")

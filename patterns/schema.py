@@ -253,6 +253,7 @@ class Pattern(Section, frozen=True, kw_only=True):
     episode_gap: Duration = "30m"
     past_after: Annotated[str, Meta(pattern=r"^(never|\d{1,5}(ms|s|m|h|d))$")] | None = None
     ended_by: Name | None = None
+    prolonged_by: list[Kind] = []
     clauses: list[Clause] = []
     consequences: list[PatternId | Consequence] = []
     releases: dict[Name, Releases] = {}

@@ -12,6 +12,8 @@ ORIGIN_FIELDS = ("component", "node", "namespace", "pod")
 
 # Marks a state that still held when it was captured, as against something that happened.
 CURRENT: dict[str, Value] = {"still": "at capture"}
+# Marks a state that is announced once, and holds in silence until its end is announced too.
+LATCHED: dict[str, Value] = {"still": "until recovery"}
 
 
 class Citation(Struct, frozen=True):
@@ -60,6 +62,10 @@ class Signal(Struct, frozen=True, kw_only=True):
     @property
     def is_current(self) -> bool:
         return CURRENT.items() <= self.fields.items()
+
+    @property
+    def is_latched(self) -> bool:
+        return LATCHED.items() <= self.fields.items()
 
 
 class Coverage(Struct, frozen=True, kw_only=True):

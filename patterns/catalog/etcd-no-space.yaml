@@ -18,7 +18,7 @@ signals:
     - kind: etcd.quota_alarm
       literal: [alarm raised, NOSPACE raised, exceeded backend quota]
       regex: 'NOSPACE|exceeded backend quota'
-      fields: {alarm: NOSPACE}
+      fields: {alarm: NOSPACE, still: until recovery}
     - kind: etcd.write_refused
       literal: "mvcc: database space exceeded"
       fields: {alarm: NOSPACE}
@@ -77,12 +77,12 @@ clauses:
 consequences: [leases-lost]
 
 actions:
-  - text: Take a snapshot. Then compact, and defragment one member at a time, which returns the unused space.
+  - text: Take a snapshot. Then compact, and defragment one member at a time, which returns the unused space. A member serves nothing meanwhile, so leave the leader for last.
     command: etcdctl defrag --endpoints MEMBER_URL
   - text: Disarm the alarm once every member is under the quota. Writes do not resume until then.
     command: etcdctl alarm disarm
   - when: later
-    text: Find the resource that grew, and stop whatever creates it. If the data is all needed, raise --quota-backend-bytes.
+    text: Find the resource that grew, and stop whatever creates it. If the data is all needed, raise --quota-backend-bytes, if the disk and memory have room.
     command: kubectl get --raw /metrics | grep apiserver_storage_objects
 
 sources:
@@ -123,3 +123,10 @@ examples:
     files:
       etcd.log: |
         {"level":"info","ts":"2024-03-12T09:00:00.000Z","caller":"etcdserver/quota.go:94","msg":"enabled backend quota with default value","quota-size-bytes":2147483648}
+  - name: raised, and never disarmed
+    expect: confirmed
+    past: false
+    files:
+      etcd.log: |
+        {"level":"warn","ts":"2024-03-12T09:14:02.100Z","caller":"etcdserver/apply.go:737","msg":"alarm raised","alarm":"NOSPACE","from":"a1"}
+        {"level":"info","ts":"2024-03-12T11:00:00.000Z","caller":"mvcc/index.go:214","msg":"compact tree index","revision":9100}

@@ -22,10 +22,15 @@ signals:
     - kind: lease.ran_out
       literal: ailed to renew lease
       regex: '^"?[Ff]ailed to renew lease.*(?:timed out|deadline exceeded)'
+    - kind: lease.unreachable
+      literal: [rror retrieving resource lock, Error retrieving lease lock]
+      regex: '^"?[Ee]rror retrieving'
 
 subject: [component, node]
 episode_gap: 15m
 past_after: 15m
+# The next run does not exit while it waits for the lease, however long the API stays away.
+prolonged_by: [lease.unreachable]
 
 clauses:
   - id: exit
@@ -102,3 +107,22 @@ examples:
       kube-controller-manager.log: |
         I0312 09:10:00.000000       1 leaderelection.go:260] successfully acquired lease kube-system/kube-controller-manager
         E0312 09:14:10.100000       1 controllermanager.go:340] "leaderelection lost"
+  - name: restarted, and still unable to reach its lease
+    expect: likely
+    past: false
+    files:
+      kube-scheduler.log: |
+        I0312 09:14:10.000000       1 leaderelection.go:285] failed to renew lease kube-system/kube-scheduler: timed out waiting for the condition
+        E0312 09:14:10.100000       1 server.go:252] "Leaderelection lost"
+        E0312 09:15:00.000000       1 leaderelection.go:332] error retrieving resource lock kube-system/kube-scheduler: connect: connection refused
+        E0312 09:25:00.000000       1 leaderelection.go:332] error retrieving resource lock kube-system/kube-scheduler: connect: connection refused
+        E0312 09:35:00.000000       1 leaderelection.go:332] error retrieving resource lock kube-system/kube-scheduler: connect: connection refused
+  - name: restarted, and at work again
+    expect: likely
+    past: true
+    files:
+      kube-scheduler.log: |
+        I0312 09:14:10.000000       1 leaderelection.go:285] failed to renew lease kube-system/kube-scheduler: timed out waiting for the condition
+        E0312 09:14:10.100000       1 server.go:252] "Leaderelection lost"
+        E0312 09:15:00.000000       1 leaderelection.go:332] error retrieving resource lock kube-system/kube-scheduler: connect: connection refused
+        I0312 09:35:00.000000       1 schedule_one.go:304] "Successfully bound pod to node" pod="shop/web" node="node-1"

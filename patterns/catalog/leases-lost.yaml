@@ -26,6 +26,8 @@ signals:
 subject: []
 episode_gap: 1m
 past_after: 15m
+# A lease is lost only once, however long the API then stays away.
+prolonged_by: [lease.request_failed]
 
 clauses:
   - id: lost
@@ -120,3 +122,22 @@ examples:
     files:
       kube-scheduler.log: |
         I0312 09:14:10.000000       1 leaderelection.go:285] failed to renew lease kube-system/kube-scheduler: context canceled
+  - name: restarted, and still unable to reach its lease
+    expect: likely
+    past: false
+    files:
+      kube-scheduler.log: |
+        I0312 09:14:10.000000       1 leaderelection.go:285] failed to renew lease kube-system/kube-scheduler: timed out waiting for the condition
+        E0312 09:14:10.100000       1 server.go:252] "Leaderelection lost"
+        E0312 09:15:00.000000       1 leaderelection.go:332] error retrieving resource lock kube-system/kube-scheduler: connect: connection refused
+        E0312 09:25:00.000000       1 leaderelection.go:332] error retrieving resource lock kube-system/kube-scheduler: connect: connection refused
+        E0312 09:35:00.000000       1 leaderelection.go:332] error retrieving resource lock kube-system/kube-scheduler: connect: connection refused
+  - name: restarted, and at work again
+    expect: likely
+    past: true
+    files:
+      kube-scheduler.log: |
+        I0312 09:14:10.000000       1 leaderelection.go:285] failed to renew lease kube-system/kube-scheduler: timed out waiting for the condition
+        E0312 09:14:10.100000       1 server.go:252] "Leaderelection lost"
+        E0312 09:15:00.000000       1 leaderelection.go:332] error retrieving resource lock kube-system/kube-scheduler: connect: connection refused
+        I0312 09:35:00.000000       1 schedule_one.go:304] "Successfully bound pod to node" pod="shop/web" node="node-1"

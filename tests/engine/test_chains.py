@@ -4,9 +4,9 @@ import msgspec
 import pytest
 
 from patterns.engine import match
-from patterns.loading import PatternError, read_pattern
+from patterns.loading import PatternError, load_catalog, read_pattern
 from patterns.schema import Pattern
-from patterns.signals import CURRENT, Coverage, Evidence, Origin, Signal
+from patterns.signals import CURRENT, LATCHED, Coverage, Evidence, Origin, Signal
 from tests.engine.test_engine import clause, covered, signal
 
 
@@ -129,3 +129,43 @@ def test_a_symptom_must_last_unless_one_signal_suffices(signals, count):
 def test_an_incomplete_pattern_is_refused(rest, words):
     with pytest.raises(PatternError, match=words):
         read_pattern(f"id: p\ntitle: P\nmechanism: M\n{rest}\n")
+
+
+@pytest.mark.parametrize(
+    ("signs", "past"),
+    [
+        ([logged("again", 1500), logged("again", 3000)], False),
+        ([logged("again", 1500)], True),
+        ([logged("again", 3000)], True),
+        ([logged("again", 1500, node="m1"), logged("again", 3000, node="m1")], True),
+        ([logged("again", 1500, component="y"), logged("again", 3000, component="y")], True),
+    ],
+)
+def test_an_unbroken_run_of_the_same_writers_signs_prolongs_an_episode(signs, past):
+    [finding] = match([pattern("a", prolonged_by=["again"])], Evidence([logged("a"), *signs], [log(0, 4000)]))
+    assert finding.past == past
+
+
+@pytest.mark.parametrize(("healed", "past"), [([], False), ([90], False), ([110], True)])
+def test_a_latched_state_needs_its_recovery_though_a_straggler_may_follow_that(healed, past):
+    recovering = pattern("a", clause("healed", role="supporting", within=None), ended_by="healed")
+    signals = [logged("a", **LATCHED), logged("a", 111), *(signal("healed", second) for second in healed)]
+    assert match([recovering], Evidence(signals, [log(0, 9000)]))[0].past == past
+
+
+def test_a_misspelt_sign_is_refused(tmp_path):
+    clauses = "clauses: [{id: a, title: A, signal: go.crash, found: A}]"
+    (path := tmp_path / "p.yaml").write_text(
+        f"id: p\ntitle: P\nheadline: H\nmechanism: M\n{clauses}\nprolonged_by: [go.crush]"
+    )
+    [broken] = load_catalog([path], ["go.crash"]).broken
+    assert "`prolonged_by`: no parser and no entry of `signals` gives `go.crush`" in str(broken)
+
+
+@pytest.mark.parametrize(("still_failing", "past"), [("x", True), ("xy", False)])
+def test_signs_prolong_an_episode_only_if_most_writers_show_them(still_failing, past):
+    signs = [logged("again", second, component=name) for name in still_failing for second in (1500, 3000)]
+    evidence = Evidence(
+        [*(logged("a", component=name) for name in "xyz"), *signs], [log(0, 4000, component=name) for name in "xyz"]
+    )
+    assert match([pattern("a", subject=[], prolonged_by=["again"])], evidence)[0].past == past
