@@ -20,7 +20,8 @@ signals:
       regex: '^(?:"Unhandled Error".*? err=")?(?P<api>v[\w.-]+) failed with'
 
 subject: [api]
-episode_gap: 10m
+# A check that keeps failing is retried far more often than this.
+episode_gap: 3m
 past_after: 20m
 ended_by: recovered
 
@@ -63,7 +64,7 @@ consequences: [garbage-collector-stalled]
 actions:
   - text: Bring the service's pods back. If they are ready, check that the API servers can reach them through firewalls and network policies.
     command: kubectl -n {condition.service_namespace|NAMESPACE} describe service {condition.service|SERVICE}
-  - text: If the add-on was removed for good, delete the APIService that it left behind.
+  - text: If the add-on was removed for good, delete the APIService that it left behind. Deleting one that is still wanted takes its whole API group away.
   - when: avoid
     text: Stripping the finalizers of namespaces that are stuck in Terminating. That orphans what is in them.
 
@@ -108,3 +109,12 @@ examples:
       kube-apiserver.log: |
         E0312 09:08:00.000000       1 available_controller.go:460] v1beta1.metrics.k8s.io failed with: failing or missing response from https://192.0.2.9:443/apis/metrics.k8s.io/v1beta1: connection refused
       apiservices.yaml: *available
+  - name: one failed check now and then
+    expect: nothing
+    files:
+      kube-apiserver.log: |
+        E0312 09:00:00.000000       1 available_controller.go:460] v1beta1.metrics.k8s.io failed with: failing or missing response from https://192.0.2.9:443/apis/metrics.k8s.io/v1beta1: i/o timeout
+        E0312 09:08:00.000000       1 available_controller.go:460] v1beta1.metrics.k8s.io failed with: failing or missing response from https://192.0.2.9:443/apis/metrics.k8s.io/v1beta1: i/o timeout
+        E0312 09:16:00.000000       1 available_controller.go:460] v1beta1.metrics.k8s.io failed with: failing or missing response from https://192.0.2.9:443/apis/metrics.k8s.io/v1beta1: i/o timeout
+        E0312 09:24:00.000000       1 available_controller.go:460] v1beta1.metrics.k8s.io failed with: failing or missing response from https://192.0.2.9:443/apis/metrics.k8s.io/v1beta1: i/o timeout
+        E0312 09:32:00.000000       1 available_controller.go:460] v1beta1.metrics.k8s.io failed with: failing or missing response from https://192.0.2.9:443/apis/metrics.k8s.io/v1beta1: i/o timeout

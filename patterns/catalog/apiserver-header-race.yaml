@@ -25,7 +25,8 @@ clauses:
     signal: go.crash
     where:
       message: {matches: concurrent map iteration and map write}
-      frames: {matches: 'http2\.?cloneHeader$'}
+      # The API server does not use the copy of HTTP/2 in Go's standard library.
+      frames: {matches: 'x/net/http2\.cloneHeader$'}
       component: {matches: '^$|apiserver$|^k3s$|kubelite$|^hyperkube$'}
     found: '{crash.component|The API server}[[ on {crash.node}]] crashed {crash.count|once|# times} with "{crash.message}".'
     collect: &previous_log
@@ -42,20 +43,16 @@ clauses:
     found: The stack shows the timeout filter answering the request.
     collect: *previous_log
 
-releases:
-  kubernetes:
-    affected: [{since: 1.22.0, before: 1.22.6}]
-    fixed_in: [1.20.15, 1.21.9, 1.22.6, 1.23.2, 1.24.0]
-    note: These releases hold pull request 107452, which is tied to this crash by its subject and not by the report.
-
 actions:
   - text: Find why requests are timing out, usually a slow etcd or webhook. The race needs a timeout.
   - when: later
-    text: Upgrade to the latest patch of your Kubernetes release, or to 1.24.0 or later.
+    text: Upgrade to the latest patch of your Kubernetes release. Pull request 107452 fixes a race on these headers, which is probably this one.
 
 sources:
   - title: "Kubernetes issue 107463: the crash"
     url: https://github.com/kubernetes/kubernetes/issues/107463
+  - title: "Kubernetes pull request 107452: the probable fix"
+    url: https://github.com/kubernetes/kubernetes/pull/107452
 
 examples:
   - name: the whole stack
@@ -84,3 +81,12 @@ examples:
 
         goroutine 811 [running]:
         k8s.io/apiserver/plugin/pkg/audit/log.(*backend).logEvent(0xc000c3, 0xc000d4)
+  - name: another program's HTTP/2 server
+    expect: nothing
+    files:
+      crash.txt: |
+        fatal error: concurrent map iteration and map write
+
+        goroutine 90 [running]:
+        net/http.http2cloneHeader(0xc000a1)
+        example.com/shop/proxy.(*Handler).ServeHTTP(0xc000b2)

@@ -56,10 +56,10 @@ consequences:
   - {pattern: leases-lost, within: {before: 1m, after: 3m}}
 
 actions:
-  - text: On the audit screen, find who sent large lists just before, and stop or scale down that client.
+  - text: On the audit screen, find who sent large lists just before, and stop or scale down that client, unless the control plane or the network depends on it.
   - text: Give the control-plane nodes more memory, or raise the container's limit, so that the others survive the next burst.
   - when: later
-    text: Have that client page its lists, or use a watch, and delete the objects that have piled up.
+    text: Have that client page its lists, or use a watch, and delete the objects that are no longer needed.
 
 sources:
   - title: "Kubernetes issue 96082: lists are built in memory"

@@ -8,7 +8,7 @@ headline:
 mechanism: >
   The control plane's parts prove themselves to each other with certificates, and kubeadm's last a year. Once one expires,
   each new connection that depends on it is refused. Open connections survive, so the failure can wait for a restart.
-  The API server does not say whose certificate it refused, and one forgotten kubeconfig makes it log the same line.
+  The API server and etcd do not say whose certificate they refused, and one forgotten client makes them log the same line.
 
 alerts:
   - {alertname: [KubeClientCertificateExpiration, KubeletClientCertificateExpiration, KubeletServerCertificateExpiration]}
@@ -17,11 +17,11 @@ signals:
   logs:
     - kind: cert.client_expired
       literal: &x509 certificate has expired or is not yet valid
-      regex: '^"?Unable to authenticate the request.*certificate has expired or is not yet valid(?:: current time \S+ is (?P<side>after|before) (?P<limit>[\dTZ:+-]+))?'
+      regex: '(?:^"?Unable to authenticate the request|rejected connection).*certificate has expired or is not yet valid(?:: current time \S+ is (?P<side>after|before) (?P<limit>[\dTZ:+-]+))?'
     # Only the addresses of the API and of etcd, since registries and webhooks have certificates too.
     - kind: cert.peer_expired
       literal: *x509
-      regex: '(?::6443|:2379|:2380|/api/v1/|/apis/coordination|rejected connection|Unable to connect to the server).*certificate has expired or is not yet valid(?:: current time \S+ is (?P<side>after|before) (?P<limit>[\dTZ:+-]+))?'
+      regex: '(?:calling (?:admission )?(?P<called>webhook).*)?(?::(?:6443|2379|2380)\b|/api/v1/|/apis/coordination|Unable to connect to the server).*certificate has expired or is not yet valid(?:: current time \S+ is (?P<side>after|before) (?P<limit>[\dTZ:+-]+))?'
       fields: {refused: by a peer}
     - kind: cert.peer_expired
       literal: existing bootstrap client certificate
@@ -42,6 +42,7 @@ clauses:
     where:
       # A certificate that is not valid yet points to a wrong clock.
       side: {is_not: [before]}
+      called: {is_not: [webhook]}
       component: &control_plane {matches: '^(|etcd|k3s|rke2|hyperkube|kubelet|.*kubelite|kube-(apiserver|controller-manager|scheduler))$'}
     at_least: 3
     one_suffices: {refused: [by a peer, by itself]}
@@ -55,7 +56,7 @@ clauses:
     role: confirming
     part: cause
     signal: [cert.client_expired, cert.peer_expired]
-    where: {side: after, component: *control_plane}
+    where: {side: after, called: {is_not: [webhook]}, component: *control_plane}
     within: {around: all}
     sources: ["log:*"]
     covered: any
@@ -69,7 +70,7 @@ clauses:
     role: confirming
     part: consequence
     signal: [cert.peer_expired, cert.lease_unauthorized]
-    where: {side: {is_not: [before]}, component: *control_plane}
+    where: {side: {is_not: [before]}, called: {is_not: [webhook]}, component: *control_plane}
     within: {before: 1m, after: 1m, around: all}
     sources: ["log:kube-controller-manager", "log:kube-scheduler", "log:kubelet"]
     covered: part
@@ -82,7 +83,9 @@ consequences: [leases-lost]
 actions:
   - text: Check the node's clock, then list the certificates' dates on each control-plane node.
     command: kubeadm certs check-expiration
-  - text: With kubeadm, renew them on each such node and restart its static pods. This does not renew the kubelet's own certificate.
+  - text: >-
+      With kubeadm, back up /etc/kubernetes, then renew them and restart the static pods, one node at a time. This does not
+      renew the kubelet's own certificate.
     command: kubeadm certs renew all
   - text: On OpenShift, look for the kubelets' pending certificate requests, and approve those that you recognise.
     command: oc get csr
@@ -130,3 +133,13 @@ examples:
     files:
       kubelet.log: |
         E0312 09:14:03.000000     812 remote_image.go:180] "PullImage from image service failed" err="Head \"https://registry.example.com/v2/web/manifests/1\": x509: certificate has expired or is not yet valid: current time 2024-03-12T09:14:03Z is after 2024-03-12T09:00:00Z"
+  - name: etcd turns one stray client away
+    expect: nothing
+    files:
+      etcd.log: |
+        {"level":"warn","ts":"2024-03-12T09:14:03.000Z","caller":"embed/config_logging.go:169","msg":"rejected connection","remote-addr":"192.0.2.50:41000","error":"tls: failed to verify client certificate: x509: certificate has expired or is not yet valid: current time 2024-03-12T09:14:03Z is after 2024-03-12T09:00:00Z"}
+  - name: a webhook's certificate, at an address like the API's
+    expect: nothing
+    files:
+      kube-apiserver.log: |
+        W0312 09:14:03.000000       1 dispatcher.go:210] Failed calling webhook, failing open rules.example.com: failed calling webhook "rules.example.com": Post "https://rules.tools.svc:6443/api/v1/check": x509: certificate has expired or is not yet valid: current time 2024-03-12T09:14:03Z is after 2024-03-12T09:00:00Z

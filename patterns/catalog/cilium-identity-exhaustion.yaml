@@ -47,7 +47,7 @@ actions:
   - text: Pause whatever creates pods with ever new labels[[ ({labels.label})]], so that the operator's collector catches up.
   - text: >-
       Exclude those labels with "!" entries under `labels` in cilium-config, and restart the agents. First check that no
-      network policy selects on them.
+      network policy selects on them, or its traffic will be judged without them.
     command: kubectl -n kube-system edit configmap cilium-config
   - when: avoid
     text: Adding an entry without "!". One such entry makes Cilium ignore nearly every label that is not listed.

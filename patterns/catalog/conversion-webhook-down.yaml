@@ -14,7 +14,7 @@ signals:
       regex: 'conversion webhook for (?P<group>[\w.-]+)/\w+, Kind=(?P<resource>[\w-]+) failed'
 
 subject: [group]
-episode_gap: 5m
+episode_gap: 2m
 past_after: 15m
 
 clauses:

@@ -13,12 +13,12 @@ mechanism: >
 signals:
   logs:
     - kind: coredns.waiting
-      literal: "plugin/ready: Still waiting on"
-      regex: 'Still waiting on: .*kubernetes'
+      literal: ["plugin/ready: Still waiting on", "plugin/ready: Plugins not ready"]
+      regex: '(?:Still waiting on|Plugins not ready): .*kubernetes'
     - kind: coredns.unsynced_start
       literal: starting server with unsynced Kubernetes API
 
-subject: [pod]
+subject: [node, pod]
 episode_gap: 2m
 past_after: 10m
 
@@ -38,9 +38,20 @@ clauses:
     same: [pod]
     within: {before: 1h}
     found: CoreDNS began to serve before its lists had arrived.
-    collect:
-      what: That pod's log from its start
+    collect: &pod_log
+      what: That pod's log from its start, with times
       commands: ["kubectl -n {waiting.namespace|kube-system} logs {waiting.pod|POD} --timestamps > coredns.log"]
+
+  - id: persisted
+    title: It waited for 45 seconds or more
+    role: confirming
+    part: check
+    signal: coredns.waiting
+    same: [node, pod]
+    within: {around: all}
+    lasts: 45s
+    found: It waited for {persisted.duration}.
+    collect: *pod_log
 
 actions:
   - text: Check that pods on its node reach the kubernetes Service, and that CoreDNS may list what it watches.
@@ -57,8 +68,9 @@ sources:
 examples:
   - name: a minute of waiting
     expect: confirmed
+    past: false
     files:
-      coredns.log: |
+      coredns.log: &minute |
         2024-03-12T09:14:00Z [WARNING] plugin/kubernetes: starting server with unsynced Kubernetes API
         2024-03-12T09:14:05Z [INFO] plugin/ready: Still waiting on: "kubernetes"
         2024-03-12T09:14:15Z [INFO] plugin/ready: Still waiting on: "kubernetes"
@@ -72,3 +84,26 @@ examples:
       coredns.log: |
         2024-03-12T09:14:00Z [WARNING] plugin/kubernetes: starting server with unsynced Kubernetes API
         2024-03-12T09:14:05Z [INFO] plugin/ready: Still waiting on: "kubernetes"
+  - name: newer wording, with no times to show how long
+    expect: likely
+    files:
+      coredns.log: |
+        [WARNING] plugin/kubernetes: starting server with unsynced Kubernetes API
+        [INFO] plugin/ready: Plugins not ready: "kubernetes"
+        [INFO] plugin/ready: Plugins not ready: "kubernetes"
+        [INFO] plugin/ready: Plugins not ready: "kubernetes"
+        [INFO] plugin/ready: Plugins not ready: "kubernetes"
+        [INFO] plugin/ready: Plugins not ready: "kubernetes"
+        [INFO] plugin/ready: Plugins not ready: "kubernetes"
+  - name: a long wait at boot, a day before the capture
+    expect: confirmed
+    past: true
+    files:
+      namespaces/openshift-dns/pods/dns-default-a/dns/dns/logs/current.log: *minute
+      pods.yaml: |
+        kind: Pod
+        metadata: {name: dns-default-a, namespace: openshift-dns}
+        status:
+          containerStatuses: [{name: dns, restartCount: 0, state: {running: {startedAt: "2024-03-12T09:13:55Z"}}}]
+      timestamp: |
+        2024-03-13 09:00:05.1 +0000 UTC m=+0.1

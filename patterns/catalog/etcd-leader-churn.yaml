@@ -1,7 +1,7 @@
 id: etcd-leader-churn
 title: etcd keeps changing its leader
 area: etcd
-headline: etcd went through {elected.distinct.term} leaders' terms[[ in {elected.duration}]]
+headline: etcd elected a leader {elected.distinct.term} times[[ in {elected.duration}]]
 mechanism: >
   Followers depose a leader whose heartbeats come late, as they do when its disk is slow, its CPU is starved or the network
   drops packets. Each change fails the requests in flight. A leader that is stopped in order hands over instead, so a
@@ -13,7 +13,7 @@ alerts:
 signals:
   logs:
     - kind: etcd.handover
-      literal: received MsgTimeoutNow from
+      literal: [received MsgTimeoutNow from, sends MsgTimeoutNow to]
 
 subject: []
 episode_gap: 5m
@@ -27,9 +27,23 @@ clauses:
     distinct: term
     at_least: 5
     found: The members saw {elected.distinct.term} terms, with {elected.distinct.leader|one leader|# different leaders}.
-    collect:
+    collect: &etcd_logs
       what: The log of every etcd member
       commands: ["kubectl -n kube-system logs etcd-{elected.node|NODE} --timestamps > etcd.log", oc adm must-gather]
+
+  - id: rivals
+    title: The lead passed between members
+    role: confirming
+    part: check
+    signal: etcd.leader_elected
+    within: {around: all}
+    distinct: leader
+    at_least: 2
+    sources: ["log:etcd"]
+    covered: any
+    found: "{rivals.distinct.leader} members led in turn."
+    not_found: One member won every time, as a lone member does at each restart.
+    collect: *etcd_logs
 
   - id: handovers
     title: They were not the handovers of a rolling restart
@@ -79,3 +93,12 @@ examples:
         {"level":"info","ts":"2024-03-12T09:10:00.002Z","logger":"raft","msg":"raft.node: c3 elected leader b2 at term 8"}
         {"level":"info","ts":"2024-03-12T09:10:00.003Z","logger":"raft","msg":"raft.node: d4 elected leader b2 at term 8"}
         {"level":"info","ts":"2024-03-12T09:10:00.004Z","logger":"raft","msg":"raft.node: e5 elected leader b2 at term 8"}
+  - name: a lone member that keeps restarting
+    expect: possible
+    files:
+      etcd.log: |
+        {"level":"info","ts":"2024-03-12T09:10:00.000Z","logger":"raft","msg":"raft.node: a1 elected leader a1 at term 8"}
+        {"level":"info","ts":"2024-03-12T09:11:00.000Z","logger":"raft","msg":"raft.node: a1 elected leader a1 at term 9"}
+        {"level":"info","ts":"2024-03-12T09:12:00.000Z","logger":"raft","msg":"raft.node: a1 elected leader a1 at term 10"}
+        {"level":"info","ts":"2024-03-12T09:13:00.000Z","logger":"raft","msg":"raft.node: a1 elected leader a1 at term 11"}
+        {"level":"info","ts":"2024-03-12T09:14:00.000Z","logger":"raft","msg":"raft.node: a1 elected leader a1 at term 12"}

@@ -15,6 +15,10 @@ signals:
     - kind: etcd.hash_mismatch
       literal: [found different hash values from remote peer, found data inconsistency with peers]
       fields: {alarm: CORRUPT}
+    - kind: etcd.hash_mismatch
+      literal: [alarm raised, CORRUPT raised]
+      regex: CORRUPT
+      fields: {alarm: CORRUPT}
     - kind: etcd.corrupt_error
       literal: "etcdserver: corrupt cluster"
       fields: {alarm: CORRUPT}
@@ -57,9 +61,9 @@ clauses:
 consequences: [leases-lost]
 
 actions:
-  - text: Copy each member's data folder, then find the member whose hash differs from the others'.
-    command: etcdctl endpoint hashkv --cluster -w table
-  - text: Replace that member, or restore the whole cluster from a sound snapshot. Disarm the alarm only after that.
+  - text: Copy each member's data folder, then find the member whose hash differs from the others' at one and the same revision.
+    command: etcdctl endpoint hashkv --cluster --rev REVISION -w table
+  - text: Replace that member, and disarm the alarm only after that. Restoring the whole cluster is the last resort, since it loses every write since the snapshot.
   - when: avoid
     text: Turning the check off to let the member start.
 
@@ -87,3 +91,8 @@ examples:
     files:
       etcd.log: |
         {"level":"warn","ts":"2024-03-12T09:14:00.000Z","caller":"etcdserver/corrupt.go:98","msg":"found different compact revision values from remote peer","local-member-id":"a1","remote-peer-id":"b2"}
+  - name: a periodic check raises the alarm
+    expect: confirmed
+    files:
+      etcd.log: |
+        {"level":"warn","ts":"2024-03-12T09:14:02.100Z","caller":"etcdserver/apply.go:737","msg":"alarm raised","alarm":"CORRUPT","from":"a1"}

@@ -70,7 +70,7 @@ consequences:
 actions:
   - text: Check that a majority of the members is running, and that they reach each other on port 2380.
     command: etcdctl endpoint status --cluster -w table
-  - text: If a majority is lost for good, restore from a snapshot by your distribution's recovery procedure.
+  - text: If a majority is lost for good, restore from a snapshot by your distribution's recovery procedure. Every write since the snapshot is lost, so copy each member's data folder first.
   - when: avoid
     text: Restarting or removing a healthy member. It may be the one that a majority needs.
 

@@ -17,6 +17,7 @@ signals:
   logs:
     - kind: etcd.too_many_learners
       literal: "membership: too many learner member"
+      regex: '^(?:"Validation on (?P<refused>configuration change) failed)?'
 
 past_after: 1h
 
@@ -25,6 +26,8 @@ clauses:
     title: etcd found too many learners among its members
     part: failure
     signal: etcd.too_many_learners
+    # A running member uses the same words to refuse a second learner.
+    where: {refused: {is_not: [configuration change]}}
     found: etcd[[ on {refusal.node}]] logged "too many learner members".
 
   - id: started
@@ -45,7 +48,7 @@ clauses:
       commands: ["kubectl -n kube-system logs etcd-{refusal.node|NODE} --previous --timestamps > etcd.log"]
 
 actions:
-  - text: Stop the upgrade, so that the other members keep their majority, and put this member back on the latest 3.5.
+  - text: Stop the upgrade, so that the other members keep their majority. Take a snapshot and copy this member's data folder, then put it back on the latest 3.5.
   - when: later
     text: Bring every member to the latest 3.5 release before moving any to 3.6.
 
@@ -63,8 +66,20 @@ examples:
         {"level":"info","ts":"2025-06-12T09:14:00.000Z","caller":"embed/etcd.go:318","msg":"starting an etcd server","etcd-version":"3.6.1"}
         {"level":"fatal","ts":"2025-06-12T09:14:00.400Z","caller":"etcdmain/etcd.go:183","msg":"discovery failed","error":"membership: too many learner members in cluster"}
   - name: a running cluster refuses a second learner
-    expect: ruled_out
+    expect: nothing
     files:
       etcd.log: |
         {"level":"info","ts":"2025-06-12T08:00:00.000Z","caller":"embed/etcd.go:318","msg":"starting an etcd server","etcd-version":"3.6.1"}
         {"level":"error","ts":"2025-06-12T09:14:00.400Z","caller":"etcdserver/server.go:2100","msg":"Validation on configuration change failed","error":"membership: too many learner members in cluster"}
+  - name: a member that has just started refuses a second learner
+    expect: nothing
+    files:
+      etcd.log: |
+        {"level":"info","ts":"2025-06-12T09:13:30.000Z","caller":"embed/etcd.go:318","msg":"starting an etcd server","etcd-version":"3.6.1"}
+        {"level":"error","ts":"2025-06-12T09:14:00.400Z","caller":"etcdserver/server.go:2100","msg":"Validation on configuration change failed","error":"membership: too many learner members in cluster"}
+  - name: long after a start
+    expect: ruled_out
+    files:
+      etcd.log: |
+        {"level":"info","ts":"2025-06-12T08:00:00.000Z","caller":"embed/etcd.go:318","msg":"starting an etcd server","etcd-version":"3.6.1"}
+        {"level":"warn","ts":"2025-06-12T09:14:00.400Z","msg":"failed to add a member","error":"membership: too many learner members in cluster"}

@@ -4,7 +4,7 @@ area: etcd
 advisory: true
 mechanism: >
   A watcher that has fallen behind can skip events when the history is compacted, and is not told. Its cache then disagrees
-  with a live read. No line in any log gives this away.
+  with a live read. etcd logs nothing when it happens.
 
 releases:
   etcd:
@@ -18,6 +18,8 @@ actions:
 sources:
   - title: "etcd's robustness record, issue 17529"
     url: https://github.com/etcd-io/etcd/blob/main/tests/robustness/README.md
+  - title: "etcd's changelog for 3.5"
+    url: https://github.com/etcd-io/etcd/blob/main/CHANGELOG/CHANGELOG-3.5.md
 
 examples:
   - name: the last release without the fix

@@ -4,7 +4,7 @@ area: etcd
 advisory: true
 mechanism: >
   A watch that opens at the very revision of a compaction can miss a deletion made at that revision. The watcher goes on
-  believing that the object exists. No line in any log gives this away.
+  believing that the object exists. etcd logs nothing when it happens.
 
 releases:
   etcd:
@@ -18,6 +18,8 @@ actions:
 sources:
   - title: "etcd's robustness record, issue 19179"
     url: https://github.com/etcd-io/etcd/blob/main/tests/robustness/README.md
+  - title: "etcd's changelog for 3.5"
+    url: https://github.com/etcd-io/etcd/blob/main/CHANGELOG/CHANGELOG-3.5.md
 
 examples:
   - name: the last release without the fix

@@ -4,8 +4,8 @@ area: controller-manager
 headline: The garbage collector could not fill its caches for {stalled.duration}
 mechanism: >
   The garbage collector lists every kind of resource. If one cannot be listed, because its conversion webhook or aggregated
-  API is down, the collector keeps waiting for it. In releases before pull request 125796 it collects nothing meanwhile,
-  so the pods of a deleted ReplicaSet run on.
+  API is down, the collector keeps waiting for it. Without a change that came in Kubernetes 1.32, it collects
+  nothing meanwhile, so the pods of a deleted ReplicaSet run on.
 
 alerts:
   - {alertname: GarbageCollectorSyncFailed}

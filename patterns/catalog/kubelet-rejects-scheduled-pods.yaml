@@ -38,6 +38,7 @@ clauses:
     sources: [events]
     covered: 1m
     if_contradicted: ruled_out
+    narrow: true
     found: The scheduler placed {placed.object}.
     not_found: The scheduler did not place them. Their spec probably names the node.
     collect:
@@ -62,6 +63,10 @@ examples:
         items:
           - metadata: {name: e0, namespace: shop}
             involvedObject: {kind: Pod, name: job-a}
+            reason: Scheduled
+            lastTimestamp: "2024-03-12T09:14:00Z"
+          - metadata: {name: e3, namespace: shop}
+            involvedObject: {kind: Pod, name: job-b}
             reason: Scheduled
             lastTimestamp: "2024-03-12T09:14:00Z"
           - metadata: {name: e1, namespace: shop}

@@ -34,14 +34,16 @@ clauses:
     within: {before: 5m, after: 2s}
     sources: [events]
     covered: 1m
+    # A node's events are in the default namespace, which a list of the pods' events leaves out.
+    if_contradicted: possible
     found: The kubelet[[ on {started.node}]] started.
-    not_found: No event shows that kubelet starting, so these pods were probably bound to a node that they do not fit.
+    not_found: No collected event shows that kubelet starting. These pods may have been bound to a node that they do not fit.
     collect:
       what: The events of every namespace, which include the nodes'
       commands: ["kubectl get events -A -o yaml > events.yaml"]
 
 actions:
-  - text: Compare the node's labels with the pods' selectors, and put back any that is missing.
+  - text: Compare the node's labels with the pods' selectors, and put back any that was not removed on purpose.
     command: kubectl get node {rejected.node|NODE} --show-labels
   - text: Delete the failed pods. They never restart, and only those with a controller are replaced.
   - when: later
@@ -78,7 +80,7 @@ examples:
             source: {host: node-1}
             lastTimestamp: "2024-03-12T09:14:02Z"
   - name: an hour after it
-    expect: ruled_out
+    expect: possible
     files:
       events.yaml: |
         kind: EventList
@@ -100,3 +102,14 @@ examples:
             message: 'Predicate NodeAffinity failed'
             source: {host: node-1}
             lastTimestamp: "2024-03-12T09:14:02Z"
+  - name: one pod that names a node which it does not fit
+    expect: nothing
+    files:
+      events.yaml: |
+        kind: Event
+        metadata: {name: e1, namespace: shop}
+        involvedObject: {kind: Pod, name: web-a}
+        reason: NodeAffinity
+        message: 'Predicate NodeAffinity failed'
+        source: {host: node-1}
+        lastTimestamp: "2024-03-12T09:14:02Z"

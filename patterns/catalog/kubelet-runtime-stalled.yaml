@@ -31,7 +31,7 @@ clauses:
       commands: ["ssh {stalled.node|NODE} journalctl -u kubelet -o short-precise --since -1h > kubelet.log"]
 
 actions:
-  - text: See whether the runtime answers on that node, and how loaded the node is. Restart the runtime if it hangs.
+  - text: See whether the runtime answers on that node, and how loaded the node is. Restart the runtime if it hangs. That can stop the node's containers, so on a control-plane node first check that the other etcd members are healthy.
     command: ssh {stalled.node|NODE} timeout 20 crictl ps -a
 
 sources:

@@ -46,7 +46,7 @@ clauses:
       commands: ["kubectl get events -A -o yaml > events.yaml"]
 
 actions:
-  - text: If one pod is affected, delete it. If all new pods on the node are, read the log of ovn-controller there, and restart its pod.
+  - text: If one pod is affected, delete it. If all new pods on the node are, read the log of ovn-controller there, and restart its pod, which can interrupt that node's pod traffic.
     command: oc -n openshift-ovn-kubernetes get pods -o wide --field-selector spec.nodeName={timeouts.node|NODE}
 
 sources:

@@ -50,7 +50,7 @@ clauses:
 actions:
   - text: Read the last installer's log on that node, and then the new pod's.
     command: oc -n {pending.namespace|NAMESPACE} get pods -o wide --field-selector spec.nodeName={pending.node|NODE}
-  - text: Once the cause is mended, start a new revision by changing spec.forceRedeploymentReason on the operator's resource.
+  - text: Once the cause is mended, start a new revision by changing spec.forceRedeploymentReason on the operator's resource. It restarts that pod on every control-plane node in turn.
   - when: avoid
     text: Rebooting or draining the other control-plane nodes. They are the ones that still serve.
 

@@ -18,7 +18,7 @@ signals:
   logs:
     - kind: scheduler.cache_corrupted
       literal: is corrupted and can badly affect scheduling
-      regex: '^"?Scheduler ?cache is corrupted'
+      regex: '^"?(?:Pod [^"]*\. )?[Ss]cheduler ?cache is corrupted'
     - kind: scheduler.assumed_elsewhere
       literal: [assumed to a different node than added to, added to a different node than it was assumed]
 
@@ -70,3 +70,13 @@ examples:
     files:
       kube-scheduler.log: |
         I0312 09:14:00.000000       1 cache.go:502] "Pod was added to a different node than it was assumed" pod="shop/web-1"
+  - name: the exit in a structured log
+    expect: likely
+    files:
+      kube-scheduler.log: |
+        E0312 09:14:00.100000       1 cache.go:547] "scheduler cache is corrupted and can badly affect scheduling decisions"
+  - name: the exit as one line with its cause
+    expect: likely
+    files:
+      kube-scheduler.log: |
+        E0312 09:14:00.100000       1 cache.go:547] "Pod updated on a different node than previously added to. Scheduler cache is corrupted and can badly affect scheduling decisions" pod="shop/web-1"

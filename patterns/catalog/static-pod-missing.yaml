@@ -50,7 +50,7 @@ consequences:
   - {pattern: rollout-stuck, within: {before: 10m}, same: [node]}
 
 actions:
-  - text: Check which revision the manifest on the node has. If it is the old one, force a new revision. If not, read the kubelet's log.
+  - text: Check which revision the manifest on the node has. If it is the old one, force a new revision, which restarts that pod on every control-plane node in turn. If not, read the kubelet's log.
     command: oc debug node/{missing.node|NODE} -- chroot /host grep -ro 'revision":"[0-9]*' /etc/kubernetes/manifests
 
 sources:

@@ -67,9 +67,6 @@ clauses:
     not_found: The failures stopped within a minute.
     collect: *server_logs
 
-consequences:
-  - {pattern: leases-lost, within: {after: 2m, around: first}}
-
 actions:
   - text: Find the service behind {refused.webhook|the webhook}, and bring its pods, endpoints or certificate back.
     command: kubectl get validatingwebhookconfigurations,mutatingwebhookconfigurations -o yaml
