@@ -9,11 +9,13 @@ from dashboard.views import (
     findings,
     fleet,
     incidents,
+    leads,
     management,
     probes,
     screens,
     search,
     sign_in,
+    team_patterns,
     uploads,
 )
 
@@ -24,6 +26,8 @@ cluster_pages = [
     path("connect/", connect.connect, name="connect"),
     path("timeline/", screens.timeline, name="timeline"),
     path("crashes/", screens.crash_list, name="crashes"),
+    path("leads/", leads.lead_list, name="leads"),
+    path("draft-pattern/", team_patterns.draft, name="draft-pattern"),
     path("rollouts/", screens.rollout_list, name="rollouts"),
     path("webhooks/", screens.webhook_list, name="webhooks"),
     path("identities/", screens.identity_census, name="identities"),
@@ -80,6 +84,10 @@ urlpatterns = [
     path("patterns/rerun", catalog.rerun, name="rerun"),
     path("patterns/schema.json", catalog.schema, name="pattern-schema"),
     path("patterns/<slug:pattern_id>/", catalog.pattern_detail, name="pattern"),
+    path("team-patterns/", team_patterns.create, name="new-pattern"),
+    path("team-patterns/<slug:pattern_id>/", team_patterns.edit, name="edit-pattern"),
+    path("team-patterns/<slug:pattern_id>/download/", team_patterns.download, name="download-pattern"),
+    path("team-patterns/<slug:pattern_id>/delete/", team_patterns.delete, name="delete-pattern"),
     path("uploads/", uploads.create, name="upload"),
     path("uploads/<uuid:upload_id>/", include(upload_pages)),
 ]

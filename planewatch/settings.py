@@ -12,6 +12,7 @@ import dj_database_url
 
 from dashboard.access.group_roles import parse_group_roles
 from ingest.limits import GIB, MIB, Limits
+from ingest.switches import disabled_patterns
 from planewatch import folders
 
 
@@ -35,6 +36,7 @@ def _list(name: str) -> list[str]:
 DATA_DIR = folders.private_folder(folders.data_folder())
 WORK_DIR = folders.private_folder(DATA_DIR / "work")
 PATTERNS_DIR = folders.patterns_folder()
+DISABLED_PATTERNS = disabled_patterns()
 LIMITS = Limits.from_environment()
 REDIS_URL = os.environ.get("REDIS_URL", "")
 JOB_LEASE_SECONDS = _number("PLANEWATCH_JOB_LEASE_SECONDS", 20)

@@ -26,6 +26,7 @@ SCREENS = {
     "alerts": "Alerts",
     "timeline": "Timeline",
     "crashes": "Crashes",
+    "leads": "Leads",
     "rollouts": "Rollouts",
     "webhooks": "Webhooks",
     "identities": "Identities",

@@ -4,24 +4,31 @@ from django.conf import settings
 from django.contrib import messages
 from django.db.models import Count, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST
 
 from dashboard.access.permissions import Permission
 from dashboard.access.rules import access_of, needs
 from dashboard.tables import table
-from ingest.catalog import site_catalog
-from ingest.models import Finding
+from ingest.catalog import SiteCatalog, site_catalog
+from ingest.models import Finding, TeamPattern
 from ingest.uploading import read_all_again
 from patterns.loading import json_schema
 from patterns.releases import PRODUCT_NAMES
+from patterns.schema import Pattern
 from patterns.wording import sentence
 
 
 def _matches(request: HttpRequest) -> QuerySet[Finding]:
     visible = Finding.objects.filter(cluster__in=access_of(request).clusters(), withdrawn=False)
     return visible.exclude(verdict="ruled_out")
+
+
+def _origin(catalog: SiteCatalog, pattern: Pattern) -> str:
+    if catalog.team.get(pattern.id) == "":
+        return "Team"
+    return "Built in" if catalog.is_built_in(pattern) else "Yours"
 
 
 @needs(Permission.NONE)
@@ -33,7 +40,8 @@ def pattern_list(request: HttpRequest) -> HttpResponse:
             "id": pattern.id,
             "title": pattern.title,
             "area": pattern.area or "",
-            "origin": "Built in" if catalog.is_built_in(pattern) else "Yours",
+            "origin": _origin(catalog, pattern),
+            "is_off": pattern in catalog.switched_off,
             "fixes": [
                 f"{PRODUCT_NAMES.get(name, name)} {', '.join(known.fixed_in)}"
                 for name, known in pattern.releases.items()
@@ -41,11 +49,13 @@ def pattern_list(request: HttpRequest) -> HttpResponse:
             ],
             "clusters": clusters.get(pattern.id, 0),
         }
-        for pattern in catalog.patterns
+        for pattern in (*catalog.patterns, *catalog.switched_off)
     ]
     context = {
         "patterns": table(request, "patterns", rows, "id area origin clusters", 100),
         "broken": catalog.broken,
+        "broken_team": {name: fault for name, fault in catalog.team.items() if fault},
+        "unknown_switches": [name for name in settings.DISABLED_PATTERNS if name not in catalog.paths],
         "folder": settings.PATTERNS_DIR,
     }
     return render(request, "patterns.html", context)
@@ -54,12 +64,21 @@ def pattern_list(request: HttpRequest) -> HttpResponse:
 @needs(Permission.NONE)
 def pattern_detail(request: HttpRequest, pattern_id: str) -> HttpResponse:
     catalog = site_catalog()
-    if not (pattern := next((pattern for pattern in catalog.patterns if pattern.id == pattern_id), None)):
+    known = {pattern.id: pattern for pattern in (*catalog.patterns, *catalog.switched_off)}
+    if not (pattern := known.get(pattern_id)):
         raise Http404
+    if _origin(catalog, pattern) == "Team":
+        saved = get_object_or_404(TeamPattern, name=pattern.id)
+        # Its examples quote a cluster's logs, which not everyone who can sign in may read.
+        source = saved.source if Permission.ADMINISTER in access_of(request).on(None) else ""
+    else:
+        saved, source = None, catalog.paths[pattern.id].read_text(encoding="utf-8-sig")
     context = {
         "pattern": pattern,
         "actions": [{"when": action.when, "text": sentence(action.text, {})} for action in pattern.actions],
-        "source": catalog.paths[pattern.id].read_text(encoding="utf-8-sig"),
+        "source": source,
+        "saved": saved,
+        "is_off": pattern in catalog.switched_off,
         "findings": table(
             request,
             "findings",

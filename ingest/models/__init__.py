@@ -18,6 +18,7 @@ from ingest.models.objects import (
     Webhook,
 )
 from ingest.models.operations import Hold, Tally, WorkerSlot
+from ingest.models.team_patterns import TeamPattern
 from ingest.models.uploads import Batch, Change, Cluster, Discard, Job, Original, StoredPart, Transfer, Upload
 
 __all__ = [
@@ -58,6 +59,7 @@ __all__ = [
     "SourceFile",
     "StoredPart",
     "Tally",
+    "TeamPattern",
     "Transfer",
     "Upload",
     "Webhook",

@@ -17,6 +17,7 @@ from ingest.analysis.shares import usable_cores
 from ingest.limits import MIB, LimitExceededError, Limits
 from ingest.markup import Markdown, printable
 from ingest.readers.archives import size_on_disk
+from ingest.switches import disabled_patterns, switch_off
 from patterns.schema import VERDICTS, Verdict
 from planewatch import folders
 from planewatch.commands.rendering import PlainText, render
@@ -39,6 +40,7 @@ def analyze(paths: Sequence[Path], style: str, fail_on: Verdict | None, jobs: in
     Exits 0 when something was read, and 2 when nothing could be.
     """
     catalog = load_patterns(folders.patterns_folder())
+    switch_off(catalog, disabled_patterns())
     for broken in catalog.broken:
         click.echo(printable(f"The pattern {broken.path} was left out: {broken.message}"), err=True)
     try:

@@ -9,6 +9,7 @@ import click
 
 from ingest.analysis.catalog import BUILT_IN_KINDS, load_patterns
 from ingest.analysis.examples import ExampleResult, run_example
+from ingest.switches import disabled_patterns, switch_off
 from patterns.loading import BUILT_IN_FOLDER, Catalog, json_schema, load_catalog, pattern_files
 from patterns.reference import reference_page
 from planewatch import folders
@@ -24,6 +25,7 @@ def patterns() -> None:
 def list_patterns() -> None:
     """List the patterns in force. Exits 1 if a file could not be loaded."""
     catalog = load_patterns(folders.patterns_folder())
+    switch_off(catalog, disabled_patterns())
     width = max((len(pattern.id) for pattern in catalog.patterns), default=0)
     for pattern in catalog.patterns:
         origin = "built in" if catalog.is_built_in(pattern) else catalog.paths[pattern.id]

@@ -13,11 +13,14 @@ from dashboard.api import api as ninja_api
 from dashboard.credentials import issue_token
 from dashboard.templatetags.planewatch import SCREENS
 from ingest import transfers
+from ingest.authoring.drafting import draft_from_crash
+from ingest.models import TeamPattern
+from patterns.loading import read_pattern
 from tests.builders import AUDIT_STACK, alert, audit_event, json_lines
 
 CLUSTER, UPLOAD, INCIDENT = "clusters/<cluster_id>/", "uploads/<upload_id>/", "incidents/<incident_id>/"
 API_SCREENS = """overview nodes findings timeline crashes rollouts webhooks identities etcd compare audit audit/requests
-    audit/requests.csv events logs alerts incidents"""
+    audit/requests.csv events logs alerts incidents leads"""
 
 
 def each(method, prefix, *routes):
@@ -64,7 +67,13 @@ NEEDS = {
         f"GET {UPLOAD}originals/<original_id>/",
     ],
     "manage somewhere": [f"{method} settings/tokens/" for method in ("GET", "POST")],
-    "administer": [f"{method} settings/users/{rest}" for method in ("GET", "POST") for rest in ("", "<user_id>/")],
+    "administer": [
+        *(f"{method} settings/users/{rest}" for method in ("GET", "POST") for rest in ("", "<user_id>/")),
+        *(f"{method} team-patterns/{rest}" for method in ("GET", "POST") for rest in ("", "<pattern_id>/")),
+        f"GET {CLUSTER}draft-pattern/",
+        "GET team-patterns/<pattern_id>/download/",
+        "POST team-patterns/<pattern_id>/delete/",
+    ],
 }  # fmt: skip
 
 SIGNED_IN = {"nothing", "sign-in", "credentials"}
@@ -153,6 +162,8 @@ def is_refusal(response):
 def test_each_caller_reaches_exactly_what_it_may(fleet, django_user_model):
     upload, elsewhere = fleet
     here = upload.cluster
+    source = draft_from_crash(here.crashes.first(), ())
+    team_pattern = TeamPattern.objects.create(name=read_pattern(source).id, source=source)
     values = {
         "cluster_id": here.pk,
         "upload_id": upload.pk,
@@ -160,7 +171,7 @@ def test_each_caller_reaches_exactly_what_it_may(fleet, django_user_model):
         "original_id": upload.originals.first().pk,
         "user_id": django_user_model.objects.create_user("someone").pk,
         "key": here.findings.first().key,
-        "pattern_id": "apiserver-audit-race",
+        "pattern_id": team_pattern.name,
         "name": "timeline",
         "number": 0,
         "index": 0,

@@ -1,0 +1,1 @@
+"""Ranks what is different around a failure that no pattern explains."""

@@ -1,0 +1,1 @@
+"""Drafts, checks, previews and saves the team's patterns."""
