@@ -27,8 +27,9 @@ _CHANGE_EVENTS = (
 )
 _IS_CONFIGURATION = """(
     api_group IN (
-        'admissionregistration.k8s.io', 'apiextensions.k8s.io', 'apiregistration.k8s.io', 'flowcontrol.apiserver.k8s.io',
-        'rbac.authorization.k8s.io', 'config.openshift.io', 'operator.openshift.io', 'machineconfiguration.openshift.io'
+        'admissionregistration.k8s.io', 'apiextensions.k8s.io', 'apiregistration.k8s.io',
+        'flowcontrol.apiserver.k8s.io', 'rbac.authorization.k8s.io',
+        'config.openshift.io', 'operator.openshift.io', 'machineconfiguration.openshift.io'
     ) OR resource IN ('configmaps', 'secrets', 'deployments', 'daemonsets', 'statefulsets', 'networkpolicies')
 )"""
 

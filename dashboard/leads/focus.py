@@ -12,6 +12,7 @@ from dashboard.leads.coverage import spans
 from dashboard.models import Alert
 from dashboard.queries.health import restarted
 from ingest.analysis.capture import file_id
+from ingest.facts import CRASH_LOOP
 from ingest.models import CapturedAlert, Cluster, Container, Crash, Node, Pod
 from ingest.parsers.lines.apiserver import START
 
@@ -124,8 +125,8 @@ def _latest(cluster: Cluster, filters: LeadFilters) -> Focus:
     found = []
     if crash := cluster.crashes.filter(here).exclude(time=None).order_by("-time").first():
         found.append(_of_crash(crash))
-    exits = restarted(cluster).filter(here).exclude(exit_time=None).exclude(exit_code=0)
-    if container := exits.order_by("concern", "-exit_time").first():
+    exits = restarted(cluster).filter(here).exclude(exit_time=None).order_by("-exit_time")
+    if container := exits.filter(reason=CRASH_LOOP).first() or exits.exclude(exit_code=0).first():
         found.append(_of_container(container))
     if alert := Alert.episodes(cluster).filter(ends_at=None, is_routine=False).order_by("-starts_at").first():
         found.append(_of_alert(cluster, alert.name, alert.labels, alert.starts_at))

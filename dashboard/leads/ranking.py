@@ -60,7 +60,7 @@ def _quoted(leads: Sequence[Lead]) -> list[Lead]:
             if citation.file_id not in files:
                 upload_id, number = split_file_id(citation.file_id)
                 files[citation.file_id] = SourceFile.objects.select_related("upload").get(
-                    upload=upload_id, number=number
+                    upload_id=upload_id, number=number
                 )
             file = files[citation.file_id]
             text = citation.text[:CITED_CHARACTERS] or texts.of(file).quote(citation.line)

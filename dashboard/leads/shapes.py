@@ -107,7 +107,8 @@ def _count(selection: Selection, stretch: str, condition: str) -> Shapes:
             SELECT component, level, shape, sum(lines) AS total FROM tallies GROUP BY ALL
         ), chosen AS (
             SELECT component, level, shape FROM shapes
-            ORDER BY row_number() OVER (PARTITION BY component, level, left(shape, 30) ORDER BY total DESC, hash(shape)),
+            ORDER BY
+                row_number() OVER (PARTITION BY component, level, left(shape, 30) ORDER BY total DESC, hash(shape)),
                 level NOT IN ('fatal', 'error', 'warning'), total DESC, hash(shape)
             LIMIT {MOST_SHAPES}
         )

@@ -14,8 +14,7 @@ from ingest.current_state import by_age, current_ids
 from ingest.parsers.clock import add_years
 from ingest.parsers.files import FileParser
 from ingest.parsers.framing import hides_text
-from ingest.parsers.objects.parsed import ApiObject
-from ingest.parsers.output import FileOutput
+from ingest.parsers.output import ApiObject, FileOutput
 from ingest.readers.layouts import place
 from ingest.readers.text import Block
 from ingest.rows import load_coverage, load_facts, load_signals
