@@ -133,7 +133,7 @@ def test_a_preview_stores_nothing_and_says_how_much_it_covered(ingest, draft, ad
     page = submit(admin, source, "preview")
     assert [cluster.name for cluster, _ in page.context["preview"].matches] == ["second", "prod"]
     assert "Covered 3 of 3 uploads" in page.text
-    assert not (TeamPattern.objects.exists() or Finding.objects.exists())
+    assert (TeamPattern.objects.count(), Finding.objects.count()) == (0, 0)
     monkeypatch.setattr(previewing, "MOST_UPLOADS", 2)
     assert "Covered 2 of 3 uploads" in submit(admin, source, "preview").text
     monkeypatch.setattr(previewing, "MOST_SECONDS", 0)
