@@ -4,7 +4,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("ingest", "0003_finding_standing"),
+        ("ingest", "0004_derived_hours"),
     ]
 
     operations = [
