@@ -16,8 +16,7 @@ from patterns.signals import Signal
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
-
-_LOOK_BACK = timedelta(minutes=10)
+_LOOK_BACK = timedelta(minutes=client_load.MINUTES_BEFORE)
 
 
 class Rollup(NamedTuple):

@@ -47,7 +47,7 @@ _RATES = """
     FROM requests WHERE date_trunc('minute', received) IN (SELECT unnest(?::TIMESTAMP[])) GROUP BY ALL
 """
 
-_MINUTES_BEFORE = 10
+MINUTES_BEFORE = 10
 _LEAST_CALM_MINUTES = 3
 
 # A component, its node and a minute.
@@ -96,4 +96,4 @@ def _minute(time: datetime) -> datetime:
 
 
 def _minutes_before(minute: datetime) -> list[datetime]:
-    return [minute - timedelta(minutes=back) for back in range(1, _MINUTES_BEFORE + 1)]
+    return [minute - timedelta(minutes=back) for back in range(1, MINUTES_BEFORE + 1)]
