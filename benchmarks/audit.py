@@ -123,7 +123,7 @@ def _questions(site: Site) -> Iterator[Callable[[], object]]:
 
     for filters in _FILTERS:
         yield partial(ask, "/api/v1/audit/requests", cluster="large", **filters)
-        for field in ("user", "resource", "source_ip"):
+        for field in ("user", "resource", "agent"):
             yield partial(ask, "/api/v1/audit/top", cluster="large", by=field, **filters)
         for figure in ("audit-rate", "audit-latency"):
             yield partial(ask, f"/clusters/1/figures/{figure}.json", **filters)

@@ -89,11 +89,19 @@ def _measure(client: Any, path: str) -> tuple[float, int]:
     from django.db import connection, reset_queries
     from django.test.utils import CaptureQueriesContext
 
+    from ingest.changes import announce
+
+    def after_a_change() -> float:
+        announce(1, "evidence")
+        return timed(partial(client.get, path))
+
+    after_a_change()
+    announce(1, "evidence")
     reset_queries()
     with CaptureQueriesContext(connection) as queries:
         check(f"status of {path}", client.get(path).status_code, 200)
     count = len(queries)
-    return statistics.median(timed(partial(client.get, path)) for _ in range(15)), count
+    return statistics.median(after_a_change() for _ in range(25)), count
 
 
 def _main() -> None:

@@ -14,7 +14,7 @@ from dashboard.gate import Receive, Scope, Send
 from dashboard.incidents.notifications import send_due
 from dashboard.retention import prune
 from ingest import file_cache, jobs
-from ingest.changes import broadcast
+from ingest.changes import broadcast_all, outbox
 from ingest.models import Change
 from ingest.storage import delete_discarded
 from ingest.streaming.batches import tidy_batches
@@ -29,8 +29,7 @@ Step = Callable[[], Awaitable[None]]
 async def lifespan(scope: Scope, receive: Receive, send: Send) -> None:
     await receive()
     steps = scheduled_steps() if settings.WEB_SCHEDULES else []
-    if not settings.REDIS_URL:
-        steps.append((0.15, _Relay().forward))
+    steps.append((0.15, outbox.send_batch if settings.REDIS_URL else _Relay().forward))
     if settings.S3_BUCKET:
         steps.append((60, _in_thread(file_cache.trim)))
     loops = [asyncio.create_task(repeat(*step)) for step in steps]
@@ -91,10 +90,9 @@ class _Relay:
         self._last_id = 0
 
     async def forward(self) -> None:
-        for cluster_id, topic in await database_sync_to_async(self._new_changes)():
-            await broadcast(cluster_id, topic)
+        await broadcast_all(await database_sync_to_async(self._new_changes)())
 
     def _new_changes(self) -> set[tuple[int, str]]:
-        changes = list(Change.objects.filter(id__gt=self._last_id))
-        self._last_id = max((change.pk for change in changes), default=self._last_id)
-        return {(change.cluster_id, change.topic) for change in changes}
+        changes = list(Change.objects.filter(id__gt=self._last_id).values_list("id", "cluster_id", "topic"))
+        self._last_id = max((pk for pk, _, _ in changes), default=self._last_id)
+        return {(cluster_id, topic) for _, cluster_id, topic in changes}

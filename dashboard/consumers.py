@@ -35,10 +35,14 @@ class ChangeConsumer(AsyncJsonWebsocketConsumer):
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None, **kwargs: Any) -> None:
         """Pages have nothing to say."""
 
+    async def dispatch(self, message: dict[str, Any]) -> None:
+        # Channels would first go to a thread to tidy database connections, which a storm cannot afford.
+        await (self.changed(message) if message["type"] == "changed" else super().dispatch(message))
+
     async def changed(self, message: dict[str, Any]) -> None:
         if time.monotonic() - self._checked > _ACCESS_KEPT_SECONDS and not await self._is_admitted():
             await self.close()
-        elif Permission.READ in self._access.on(message.get("cluster")):
+        elif any(Permission.READ in self._access.on(cluster_id) for cluster_id in message["clusters"]):
             await self.send_json({"topic": message["topic"]})
 
     def _is_from_this_site(self) -> bool:

@@ -5,9 +5,10 @@ Django's ASGI handler spools the whole body to disk before any view or middlewar
 
 import json
 from collections.abc import Awaitable, Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-from channels.db import database_sync_to_async
+from asgiref.sync import sync_to_async
 from django.conf import settings
 from django.contrib.auth import SESSION_KEY
 from django.contrib.auth.models import User
@@ -18,6 +19,7 @@ from django.urls import reverse
 
 from dashboard.access.permissions import Access, Permission
 from dashboard.credentials import token_for
+from dashboard.threads import with_lasting_connection
 from ingest.limits import MIB
 from ingest.outages import is_out_of_space
 from ingest.storage import has_room_for
@@ -105,7 +107,8 @@ def _declared_size(scope: Scope) -> int:
     return int(length) if (length := header(scope, b"content-length")).isdecimal() else 0
 
 
-@database_sync_to_async
+@sync_to_async(thread_sensitive=False, executor=ThreadPoolExecutor(2, "gate"))
+@with_lasting_connection
 def _access_of(scope: Scope) -> Access | None:
     """A first look only. The view checks the credentials in full."""
     if token := token_for(header(scope, b"authorization")):

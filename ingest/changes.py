@@ -1,6 +1,8 @@
 """Tells open pages that something changed. A page then fetches it, so a lost message is harmless."""
 
 import logging
+from collections import defaultdict, deque
+from collections.abc import Iterable
 from typing import Literal
 
 from asgiref.sync import async_to_sync
@@ -38,16 +40,47 @@ def announce(cluster_id: int, topic: Topic) -> None:
     if topic == "evidence":
         Cluster.objects.filter(pk=cluster_id).update(page_version=F("page_version") + 1)
     if settings.REDIS_URL:
-        transaction.on_commit(lambda: async_to_sync(broadcast)(cluster_id, topic))
+        transaction.on_commit(lambda: outbox.put(cluster_id, topic))
     else:
         Change.objects.create(cluster_id=cluster_id, topic=topic)
 
 
 async def broadcast(cluster_id: int, topic: str) -> None:
+    await broadcast_all([(cluster_id, topic)])
+
+
+async def broadcast_all(changes: Iterable[tuple[int, str]]) -> None:
+    """The fleet's pages get one message for each topic, however many clusters changed."""
     layer = get_channel_layer()
     assert layer is not None
+    by_topic = defaultdict(set)
+    for cluster_id, topic in changes:
+        by_topic[topic].add(cluster_id)
     try:
-        for group in (cluster_group(cluster_id), FLEET_GROUP):
-            await layer.group_send(group, {"type": "changed", "topic": topic, "cluster": cluster_id})
+        for topic, cluster_ids in by_topic.items():
+            groups = {cluster_group(pk): [pk] for pk in cluster_ids} | {FLEET_GROUP: list(cluster_ids)}
+            for group, clusters in groups.items():
+                await layer.group_send(group, {"type": "changed", "topic": topic, "clusters": clusters})
     except Exception as error:
         logger.warning("Open pages could not be told of a change: %s", error)
+
+
+class _Outbox:
+    """Sends a change at once, unless a loop in this process has undertaken to send them in batches."""
+
+    def __init__(self) -> None:
+        self._waiting: deque[tuple[int, str]] | None = None
+
+    def put(self, cluster_id: int, topic: str) -> None:
+        if self._waiting is None:
+            async_to_sync(broadcast)(cluster_id, topic)
+        else:
+            self._waiting.append((cluster_id, topic))
+
+    async def send_batch(self) -> None:
+        if self._waiting is None:
+            self._waiting = deque()
+        await broadcast_all([self._waiting.popleft() for _ in range(len(self._waiting))])
+
+
+outbox = _Outbox()

@@ -21,7 +21,7 @@ from ingest.models import Cluster
 from ingest.parsers.clock import parse_time
 from ingest.parsers.output import safe_text
 from ingest.streaming.batches import lock
-from ingest.uploading import cluster_named, printable
+from ingest.uploading import clean_cluster_name, cluster_named, printable
 
 UNLABELLED = "unlabelled"
 
@@ -50,17 +50,23 @@ def receive_alerts(body: bytes, token_cluster: Cluster | None, default_cluster: 
     for alert in delivery.alerts:
         label = safe_text(alert.labels.get(settings.CLUSTER_LABEL, ""), 200)
         name = printable(label).strip() or default_cluster or UNLABELLED
-        by_cluster[token_cluster.name if token_cluster else name].append(alert)
+        by_cluster[token_cluster.name if token_cluster else clean_cluster_name(name)].append(alert)
     with transaction.atomic():
         # In one order, so that two deliveries cannot each hold a lock that the other needs.
         for name in sorted(by_cluster):
-            cluster = cluster_named(name)
-            lock(cluster.pk)
+            cluster = _locked(name)
             grouper = Grouper(cluster)
             for alert in by_cluster[name]:
-                grouper.place_alerts(_regroup(_store(cluster, alert, delivery.truncated_alerts)))
+                grouper.place_alerts(_store(cluster, alert, delivery.truncated_alerts))
             announce(cluster.pk, "evidence")
     return len(delivery.alerts)
+
+
+def _locked(name: str) -> Cluster:
+    if not (cluster := Cluster.objects.select_for_update(no_key=True).filter(name=name).first()):
+        cluster = cluster_named(name)
+        lock(cluster.pk)
+    return cluster
 
 
 def _decode(body: bytes) -> Delivery:
@@ -74,47 +80,44 @@ def _decode(body: bytes) -> Delivery:
     return delivery
 
 
-def _store(cluster: Cluster, reported: Reported, truncated: int) -> Alert:
+def _store(cluster: Cluster, reported: Reported, truncated: int) -> list[Alert]:
+    """With the cluster locked. Return the rows whose episode may have changed."""
     now = timezone.now()
     start = parse_time(reported.starts_at) or now
     # Not the sender's own fingerprint, which some leave out, and which differs between replicas.
     identity = sorted(pair for pair in reported.labels.items() if pair[0] not in _REPLICA_LABELS)
     labels = _safe(reported.labels)
     name = labels.get("alertname", "Unnamed alert")
-    alert, is_new = cluster.alerts.get_or_create(
-        fingerprint=hashlib.sha256(repr(identity).encode()).hexdigest()[:32],
+    fingerprint = hashlib.sha256(repr(identity).encode()).hexdigest()[:32]
+    near = (start - 2 * _REPLICAS_APART, start + 2 * _REPLICAS_APART)
+    rows = list(cluster.alerts.filter(fingerprint=fingerprint, starts_at__range=near))
+    alert = next((row for row in rows if row.starts_at == start), None) or Alert(
+        cluster=cluster,
+        fingerprint=fingerprint,
         starts_at=start,
-        defaults={
-            "name": name,
-            "labels": labels,
-            "annotations": _safe(reported.annotations or {}),
-            "is_routine": name in ("Watchdog", "InfoInhibitor") or labels.get("severity") in ("none", "info"),
-            "last_seen": now,
-        },
+        name=name,
+        labels=labels,
+        annotations={},
+        is_routine=name in ("Watchdog", "InfoInhibitor") or labels.get("severity") in ("none", "info"),
     )
     if reported.status == "resolved":
         end = max(parse_time(reported.ends_at or "") or alert.reported_end or now, start)
         alert.reported_end, alert.resolution_seen = max(end, alert.reported_end or end), now
     elif alert.resolution_seen and now - alert.resolution_seen > _LATE_DELIVERY:
         alert.reported_end = alert.resolution_seen = None
-    if not is_new and reported.annotations:
+    if reported.annotations:
         alert.annotations = _safe(reported.annotations)
     alert.last_seen, alert.truncated = now, truncated
     alert.save()
-    return alert
+    return _regroup(alert, sorted({*rows, alert}, key=lambda row: row.starts_at))
 
 
-def _regroup(changed: Alert) -> list[Alert]:
-    """Work out the episodes near this start afresh, from all that is known, and return those rows."""
-    near = (changed.starts_at - 2 * _REPLICAS_APART, changed.starts_at + 2 * _REPLICAS_APART)
-    rows = list(
-        Alert.objects.filter(
-            cluster=changed.cluster_id, fingerprint=changed.fingerprint, starts_at__range=near
-        ).order_by("starts_at")
-    )
+def _regroup(changed: Alert, rows: list[Alert]) -> list[Alert]:
+    """Work out the episodes near this start afresh, from all that is known."""
     # A leading copy belongs to an episode that began too early to be affected.
     while rows[0].copy_of_id and rows[0].starts_at < changed.starts_at - _REPLICAS_APART:
         rows.pop(0)
+    stored = [*map(_episode_fields, rows)]
     episode: Alert | None = None
     for row in rows:
         row.copy_of, row.ends_at = None, row.reported_end
@@ -124,9 +127,14 @@ def _regroup(changed: Alert) -> list[Alert]:
             episode.last_seen = max(episode.last_seen, row.last_seen)
         else:
             episode = row
-    for row in rows:
-        row.save(update_fields=["copy_of", "ends_at", "last_seen"])
+    for row, before in zip(rows, stored, strict=True):
+        if _episode_fields(row) != before:
+            row.save(update_fields=list(before))
     return rows
+
+
+def _episode_fields(row: Alert) -> dict[str, object]:
+    return {name: getattr(row, name) for name in ("copy_of_id", "ends_at", "last_seen")}
 
 
 def _continues(episode: Alert, start: datetime) -> bool:

@@ -63,6 +63,15 @@ def audit_summary(request: HttpRequest, cluster: str, filters: Query[AuditFilter
         }
 
 
+@router.get("/audit/top", response=list[tuple[str, int]])
+def top_values(request: HttpRequest, cluster: str, filters: Query[AuditFilters], paging: Query[Paging]) -> Any:
+    """The commonest values of the field `by`, each with its number of requests."""
+    if not (files := audit.audit_files(named(cluster))):
+        return []
+    with audit.select_requests(files, filters) as selection:
+        return audit.commonest(selection, filters.by, paging.limit, paging.offset)
+
+
 @router.get("/audit/requests", response=Page[AuditRequest])
 def list_requests(request: HttpRequest, cluster: str, filters: Query[AuditFilters], paging: Query[Paging]) -> Any:
     if not (files := audit.audit_files(named(cluster))):

@@ -67,7 +67,7 @@ def place_findings(cluster: Cluster, **signal_arguments: Any) -> None:
 
 
 class Grouper:
-    """Use it with the cluster locked."""
+    """Use it with the cluster locked, and announce the change afterwards."""
 
     def __init__(self, cluster: Cluster) -> None:
         self._cluster = cluster
@@ -93,33 +93,36 @@ class Grouper:
 
     def place(self, member: Member, *, may_open: bool = True) -> None:
         """What has ended, or is only possible, can explain an incident but is no reason to open one."""
-        new = self._traits(member)
-        others = Member.objects.filter(incident__cluster=self._cluster).exclude(incident__state="resolved")
-        related = [
-            (*link, other.incident)
-            for other in others.exclude(alert=None, finding=None)
-            .select_related("alert", "finding", "incident")
-            .order_by("-id")[:_MEMBERS_COMPARED]
-            if (link := _link(new, self._traits(other)))
-        ]
-        if related:
-            _, member.reason, member.incident = min(related, key=lambda found: found[0])
-        elif not may_open:
-            return
-        else:
-            member.reason, member.incident = (
-                "It opened the incident.",
-                self._cluster.incidents.create(title=member.title),
-            )
-        member.save()
-        record(
-            member.incident,
-            SYSTEM,
-            f"{'Added' if related else 'Opened by'} {member.title}." + f" {member.reason}" * bool(related),
-        )
-        settle(member.incident, notify=bool(related))
-        if not related:
+        if closest := self._closest(self._traits(member)):
+            member.reason, other = closest
+            member.incident = other.incident
+            member.save()
+            member.incident.entries.create(author=SYSTEM, kind="change", text=f"Added {member.title}. {member.reason}")
+            # A further alert changes neither the verdict nor the title.
+            if not (member.alert_id and other.alert_id):
+                settle(member.incident)
+        elif may_open:
+            member.reason = "It opened the incident."
+            member.incident = self._cluster.incidents.create(title=member.title)
+            member.save()
+            record(member.incident, SYSTEM, f"Opened by {member.title}.")
+            settle(member.incident, notify=False)
             owe(member.incident, "opened")
+
+    def _closest(self, new: _Traits) -> tuple[str, Member] | None:
+        """Return the strongest reason to join a member, and that member. Of equals, the latest."""
+        unresolved = Member.objects.filter(incident__cluster=self._cluster).exclude(incident__state="resolved")
+        members = unresolved.select_related("alert", "finding", "incident").order_by("-id")
+        # In a storm the latest few settle it, and the findings would be buried under the alerts.
+        findings = members.filter(finding__cluster=self._cluster)
+        searches = [(findings, 0), (members.filter(alert__name=new.kind)[:1], 1)] if new.is_alert else []
+        latest = members.exclude(alert=None, finding=None)[:_MEMBERS_COMPARED]
+        links: list[tuple[int, str, Member]] = []
+        for candidates, settling_rank in (*searches, (latest, None)):
+            links += [(*link, other) for other in candidates if (link := _link(new, self._traits(other)))]
+            if settling_rank is not None and any(rank <= settling_rank for rank, _, _ in links):
+                break
+        return min(links, key=lambda link: (link[0], -link[2].pk))[1:] if links else None
 
     def _traits(self, member: Member) -> _Traits:
         if alert := member.alert:

@@ -111,6 +111,14 @@ def groups(selection: Selection, by: AuditField, sort: str, limit: int, offset: 
     return [Group(*numbers, value=_shown(value)) for *numbers, value in rows]  # type: ignore[misc]
 
 
+def commonest(selection: Selection, by: AuditField, limit: int, offset: int = 0) -> list[tuple[str, int]]:
+    rows = selection.rows(f"""
+        SELECT "{by}"::TEXT AS value, total FROM (SELECT "{by}", count(*) AS total FROM selected GROUP BY ALL)
+        WHERE value != '' ORDER BY total DESC, value LIMIT {limit:d} OFFSET {offset:d}
+    """)
+    return [(_shown(value), total) for value, total in rows]
+
+
 def top_values(selection: Selection, limit: int = 5) -> dict[str, list[tuple[str, int]]]:
     """The commonest values of every field, in one pass."""
     columns = ", ".join(f"{_text(field)} AS by_{field}" for field in FIELDS)

@@ -1,10 +1,13 @@
-"""Every cluster's state, in a number of queries that does not grow with the fleet."""
+"""Every cluster's state, in a number of queries that does not grow with the fleet.
+
+A row is worked out again only when its cluster's `page_version` has moved, as it does whenever its pages must refresh.
+"""
 
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from django.db.models import Count, Exists, Max, Min, OuterRef, Q, QuerySet
-from django.db.models.functions import Coalesce
+from django.db.models import Count, Exists, Max, Min, OuterRef, Q, QuerySet, TextField
+from django.db.models.functions import Cast, Coalesce
 
 from dashboard.models import Alert
 from ingest.facts import CRASH_LOOP
@@ -37,6 +40,8 @@ class FleetRow:
     troubles: list[str] = field(default_factory=list)
     # For each kind of source, the latest time that it speaks of.
     reported: dict[str, datetime] = field(default_factory=dict)
+    # Differs whenever anything above may.
+    version: str = ""
 
     @property
     def severity(self) -> int:
@@ -53,14 +58,28 @@ class FleetRow:
             self.since = min(filter(None, (self.since, since)), default=None)
 
 
+# By cluster ID. Rows are shared between requests, and never changed once they are here.
+_known: dict[int, FleetRow] = {}
+
+
 def fleet_rows(among: QuerySet[Cluster] | None = None) -> list[FleetRow]:
-    clusters = (
-        (Cluster.objects.all() if among is None else among)
-        .order_by("name")
-        .annotate(
-            pending=Count("uploads", filter=Q(uploads__state__in=(State.QUEUED, State.RUNNING))),
-            read=Count("uploads", filter=Q(uploads__included=True)),
-        )
+    listed = (Cluster.objects.all() if among is None else among).order_by("name")
+    # The versions are read first, so a change that comes in between makes a row look stale, and never fresh.
+    versions = {
+        pk: f"{pk} {created} {number}"
+        for pk, created, number in listed.values_list("pk", Cast("created", TextField()), "page_version")
+    }
+    rows = {pk: row for pk in versions if (row := _known.get(pk)) and row.version == versions[pk]}
+    if stale := {pk: version for pk, version in versions.items() if pk not in rows}:
+        rows |= _work_out(stale)
+        _known.update(rows)
+    return [rows[pk] for pk in versions if pk in rows]
+
+
+def _work_out(versions: dict[int, str]) -> dict[int, FleetRow]:
+    clusters = Cluster.objects.filter(pk__in=versions).annotate(
+        pending=Count("uploads", filter=Q(uploads__state__in=(State.QUEUED, State.RUNNING))),
+        read=Count("uploads", filter=Q(uploads__included=True)),
     )
     rows = {
         item.pk: FleetRow(
@@ -70,6 +89,7 @@ def fleet_rows(among: QuerySet[Cluster] | None = None) -> list[FleetRow]:
             item.versions,
             item.pending,
             "quiet" if item.read else "unknown",
+            version=versions[item.pk],
         )
         for item in clusters
     }
@@ -77,7 +97,7 @@ def fleet_rows(among: QuerySet[Cluster] | None = None) -> list[FleetRow]:
     _add_alerts(rows)
     _add_findings(rows)
     _add_sources(rows)
-    return list(rows.values())
+    return rows
 
 
 def _add_troubles(rows: dict[int, FleetRow]) -> None:
@@ -96,7 +116,11 @@ def _add_troubles(rows: dict[int, FleetRow]) -> None:
         (Crash.objects.exclude(Exists(ended)), "time", "crash", "es"),
     ]
     for found, time, noun, plural in troubles:
-        groups = found.values("upload__cluster").annotate(total=Count("id"), first=Min(time))
+        groups = (
+            found.filter(upload__cluster__in=rows)
+            .values("upload__cluster")
+            .annotate(total=Count("id"), first=Min(time))
+        )
         for cluster_id, total, first in groups.values_list("upload__cluster", "total", "first"):
             if row := rows.get(cluster_id):
                 row.troubles.append(f"{total:,} {noun}{plural if total > 1 else ''}")
@@ -104,18 +128,19 @@ def _add_troubles(rows: dict[int, FleetRow]) -> None:
 
 
 def _add_alerts(rows: dict[int, FleetRow]) -> None:
-    firing = Alert.objects.filter(copy_of=None, ends_at=None, is_routine=False).values_list("cluster")
+    alerts = Alert.objects.filter(cluster__in=rows)
+    firing = alerts.filter(copy_of=None, ends_at=None, is_routine=False).values_list("cluster")
     for cluster_id, total, first in firing.annotate(Count("id"), Min("starts_at")):
         if row := rows.get(cluster_id):
             row.troubles.append(f"{total:,} firing alert{'s' if total > 1 else ''}")
             row.worsen("unwell", first)
-    for cluster_id, latest in Alert.objects.values_list("cluster").annotate(Max("last_seen")):
+    for cluster_id, latest in alerts.values_list("cluster").annotate(Max("last_seen")):
         if row := rows.get(cluster_id):
             row.reported["Alerts"] = latest
 
 
 def _add_findings(rows: dict[int, FleetRow]) -> None:
-    findings = Finding.objects.filter(withdrawn=False).exclude(verdict="ruled_out")
+    findings = Finding.objects.filter(cluster__in=rows, withdrawn=False).exclude(verdict="ruled_out")
     ongoing = findings.filter(past=False)
     for finding in ongoing.filter(position=0):
         if row := rows.get(finding.cluster_id):
@@ -142,8 +167,7 @@ def _add_sources(rows: dict[int, FleetRow]) -> None:
         "Events": Max("end", filter=Q(source="events")),
         "Objects": Max(stated, filter=Q(source__in=("pods", "nodes", "clusteroperators"))),
     }
-    for cluster_id, *times in (
-        Coverage.objects.filter(upload__included=True).values_list("upload__cluster").annotate(**latest)
-    ):
+    coverage = Coverage.objects.filter(upload__cluster__in=rows, upload__included=True)
+    for cluster_id, *times in coverage.values_list("upload__cluster").annotate(**latest):
         if row := rows.get(cluster_id):
             row.reported |= {name: time for name, time in zip(latest, times, strict=True) if time}

@@ -14,6 +14,6 @@ def fleet(request: HttpRequest) -> HttpResponse:
     context = {
         "version": page_version(None, access.clusters()),
         "clusters": table(request, "clusters", fleet_rows(access.clusters()), "severity name since", 50),
-        "names": access.clusters(Permission.SEND).order_by("name")[:500],
+        "names": access.clusters(Permission.SEND).order_by("name").values_list("name", flat=True)[:500],
     }
     return render(request, "fleet.html", context)

@@ -3,6 +3,7 @@
 import logging
 import os
 import queue
+import signal
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -63,6 +64,9 @@ def watch(
     objects, logs = (
         Pusher(f"{server.rstrip('/')}/api/v1/streams/{name}", token, cluster) for name in ("objects", "logs")
     )
+    # As a container's first process it would otherwise ignore SIGTERM, and started in the background SIGINT.
+    for ending in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(ending, signal.default_int_handler)
     try:
         with suppress(KeyboardInterrupt):
             # An empty batch, so that a wrong token or address is told at once.
