@@ -28,20 +28,27 @@ _CREDENTIALS = [
         r"\b(?i:bearer) +(?P<secret>(?=[a-z]*[\dA-Z._~-]\w)[\w.~+/=-]{12,})",
         r"://[^\s/:@\"']{0,200}:(?P<secret>(?!\d{1,5}/)[^\s@\"']{1,500})@",
         r"://(?P<secret>[\w-]{10,500})@",
-        r"(?<![\w.-])\w{1,100}:(?P<secret>[^\s@]{1,500})@(?:tcp|unix)\(",
         r"[?&](?i:secret|code|key|auth|sig|[\w-]{0,20}signature)=(?P<secret>[^\s\"'\\&]+)",
         rf"--[\w-]{{0,40}}{_SECRET_NAME} +(?P<secret>[^\s-]\S*)",
         r"(?i:password|passwd):(?: ?)(?P<secret>(?=[A-Za-z]*[\d_!#$%&*+/=-])[^\s\"',}\]]+)",
         r"(?:Password|Token|APIKey|ClientSecret):(?P<secret>[^\s\"',}\]]+)",
         rf"Name:\w{{0,100}}(?i:{_SECRET_NAME}|secret),Value:(?P<secret>[^,]+)",
         r"(?<![\w.-])[a-z0-9]{6}\.(?P<secret>(?=[a-z]*\d)(?=\d*[a-z])[a-z0-9]{16})(?![\w.-])(?<![0-9a-f]{16})",
+        # An environment variable, whose name and value stand on separate lines.
+        rf"""name"?: "?\w*(?i:{_SECRET_NAME}|secret)"?,?\s+"?value"?: "?(?P<secret>[^"\n]+)""",
+    )
+]
+# These are slow to search for, so they are tried only where a quicker search gives cause.
+_IN_DATA_SOURCE = re.compile(r"(?<![\w.-])\w{1,100}:(?P<secret>[^\s@]{1,500})@(?:tcp|unix)\(")
+_NAME = compile_expression(rf"""(?i:{_SECRET_NAME}|["']auth)""")
+_AFTER_NAME = [
+    re.compile(source, re.MULTILINE)
+    for source in (
         rf"""(?i:{_SECRET_NAME}|(?<=["'])auth)(?:{_QUOTE})? ?[:=] ?{_QUOTE}(?P<secret>(?:[^"'\\\n]|\\[^"'\\\n])+)""",
         rf'{_IN_CSV}(?P<secret>[^"\n]+)',
         rf"""(?i:{_SECRET_NAME})=(?P<secret>[^\s"'\\&,;]+)""",
         rf"""(?i:{_SECRET_NAME}): +(?P<secret>[^\s"'|>{{\[]\S*)$""",
         rf"""(?i:{_SECRET_NAME}):? +(?P<secret>(?=[A-Za-z.]*\d)[\w.+/=]{{20,}})""",
-        # An environment variable, whose name and value stand on separate lines.
-        rf"""name"?: "?\w*(?i:{_SECRET_NAME}|secret)"?,?\s+"?value"?: "?(?P<secret>[^"\n]+)""",
     )
 ]
 # RE2 finds the few lines worth a closer look, far faster than the expressions here could. It must miss none of theirs.
@@ -96,8 +103,16 @@ def _mask_lines(text: str) -> str:
         text = _GKE_BODY.sub(_mask_group, text)
     if "%" in text:
         text = _URL_ENCODED.sub(lambda match: MASKED if _URL_ENCODED_SECRET.search(match[0]) else match[0], text)
+    if "@tcp(" in text or "@unix(" in text:
+        text = _IN_DATA_SOURCE.sub(_mask_group, text)
     for credential in _CREDENTIALS:
         text = credential.sub(_mask_group, text)
+    if name := _NAME.search(text):
+        start = name.span()[0]
+        rest = text[start:]
+        for credential in _AFTER_NAME:
+            rest = credential.sub(_mask_group, rest)
+        text = text[:start] + rest
     return _BASE64.sub(lambda match: MASKED if _encodes_a_secret(match[0]) else match[0], text)
 
 

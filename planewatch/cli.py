@@ -1,5 +1,7 @@
 """The `planewatch` command."""
 
+import gc
+
 import click
 
 from planewatch.commands.access import sign_in_link, token
@@ -20,3 +22,5 @@ _OPERATING = [alive, backup, check, migrate, prune, restore, scheduler, web, wor
 @click.version_option(package_name="planewatch")
 def main() -> None:
     """Control-plane health and incident triage for Kubernetes and OpenShift."""
+    # Reading makes millions of objects and hardly a cycle, so the default of 700 only rescans them.
+    gc.set_threshold(50_000)

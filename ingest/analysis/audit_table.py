@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ingest.analysis.parquet import FORMAT_VERSION, connect, literal
-from ingest.parsers.audit_columns import Columns
+from ingest.parsers.audit_columns import Columns, Constant
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -52,6 +52,18 @@ def _schema() -> "Schema":
     return pa.schema(types)
 
 
+@cache
+def _types() -> list[tuple[str, Any]]:
+    return [(field.name, field.type) for field in _schema()]
+
+
+@lru_cache(maxsize=64)
+def _repeated(value: object, kind: Any, length_in_bits: int) -> Any:
+    import pyarrow as pa
+
+    return pa.array([value] * 2**length_in_bits, kind)
+
+
 class AuditWriter:
     def __init__(self, folder: Path) -> None:
         self._stages = folder / "audit-stages.parquet"
@@ -74,11 +86,12 @@ class AuditWriter:
         def array(values: Any, kind: Any) -> Any:
             if isinstance(values, pa.Array):
                 return values.view(kind)
-            return pa.array([values] * count if isinstance(values, str) else values, kind)
+            if isinstance(values, Constant):
+                return _repeated(values.value, kind, count.bit_length())[:count]
+            return pa.array(values, kind)
 
-        schema = _schema()
-        arrays = [array(columns[name], kind) for name, kind in zip(_COLUMNS, schema.types, strict=True)]
-        self._batches.append(pa.RecordBatch.from_arrays(arrays, schema=schema))
+        arrays = [array(columns[name], kind) for name, kind in _types()]
+        self._batches.append(pa.RecordBatch.from_arrays(arrays, schema=_schema()))
         self._batched += count
         if self._batched >= _GROUP_ROWS:
             self._flush()
@@ -189,9 +202,7 @@ def _overlap(files: Sequence[Path]) -> str:
 def _superseded(among: str, earliest: str) -> str:
     """Of a request's rows, keep the latest stage, then one that names its node, then the one in the earliest file."""
     return f"""
-        WITH repeated AS (
-            SELECT hash({_REQUEST_KEY}) AS request FROM stages WHERE {among} GROUP BY ALL HAVING count(*) > 1
-        )
-        SELECT row_id FROM stages WHERE ({among}) AND hash({_REQUEST_KEY}) IN (SELECT request FROM repeated)
+        WITH repeated AS (SELECT received FROM stages WHERE {among} GROUP BY ALL HAVING count(*) > 1)
+        SELECT row_id FROM stages SEMI JOIN repeated USING (received) WHERE {among}
         QUALIFY row_number() OVER (PARTITION BY {_REQUEST_KEY} ORDER BY stage DESC, node = '', {earliest}) > 1
     """

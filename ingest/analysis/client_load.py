@@ -28,17 +28,21 @@ _SHED = AuditQuery(
 
 # The server's own loopback client is exempt from flow control, so it is never the one to blame.
 _TOP_CLIENTS = """
-    WITH clients AS (
-        SELECT server, node, date_trunc('minute', received) AS minute, "user", count(*) AS sent,
-            min((received, file_id, line)) AS opening, max(received) AS closing,
-            mode(concat_ws(' ', verb, resource)) AS request
-        FROM requests
-        WHERE date_trunc('minute', received) IN (SELECT unnest(?::TIMESTAMP[])) AND "user" <> 'system:apiserver'
-        GROUP BY ALL
+    WITH sent AS (
+        SELECT server, node, date_trunc('minute', received) AS minute, "user", count(*) AS sent FROM requests
+        WHERE minute IN (SELECT unnest(?::TIMESTAMP[])) AND "user" <> 'system:apiserver' GROUP BY ALL
+    ), busiest AS (
+        SELECT *, 100 * sent // sum(sent) OVER (PARTITION BY server, node, minute) AS percent FROM sent
+        QUALIFY row_number() OVER (PARTITION BY server, node, minute ORDER BY sent DESC, "user") = 1
+    ), kinds AS (
+        SELECT server, node, minute, "user", sent, percent, verb, resource, count(*) AS of_kind,
+            min((received, file_id, line)) AS opening, max(received) AS closing
+        FROM (SELECT *, date_trunc('minute', received) AS minute FROM requests)
+        JOIN busiest USING (server, node, minute, "user") GROUP BY ALL
     )
-    SELECT server, node, "user", request, sent, opening, closing,
-        100 * sent // sum(sent) OVER (PARTITION BY server, node, minute)
-    FROM clients QUALIFY row_number() OVER (PARTITION BY server, node, minute ORDER BY sent DESC, "user") = 1
+    SELECT server, node, "user", arg_min(concat_ws(' ', verb, resource), (-of_kind, opening)), sent,
+        min(opening), max(closing), percent
+    FROM kinds GROUP BY server, node, minute, "user", sent, percent
 """
 
 # Every client but the suspects is counted as NULL, which shows only that the log holds that minute.

@@ -32,27 +32,43 @@ class PackWriter:
         self._file = file
         self._compressor = zstd.ZstdCompressor(level=1)
         self._start = 0
-        self.index: BlockIndex = []
+        self._index: BlockIndex = []
+        # Most files are one block, and many of them are discarded, so the latest block waits.
+        self._waiting: Block | None = None
         self.lines = self.size = 0
+
+    @property
+    def index(self) -> BlockIndex:
+        """Asking for it completes the present file."""
+        self._write_waiting()
+        return self._index
 
     def record(self, blocks: Iterable[Block]) -> Iterator[Block]:
         """Begin a file, and keep each of its blocks on their way to the parser."""
-        self._start, self.index, self.lines, self.size = self._file.tell(), [], 0, 0
+        self._write_waiting()
+        self._start, self._index, self.lines, self.size = self._file.tell(), [], 0, 0
         return map(self._keep, blocks)
 
     def discard(self) -> None:
         """Drop the present file."""
-        self._file.seek(self._start)
-        self._file.truncate()
-        self.index = []
+        if self._index:
+            self._file.seek(self._start)
+            self._file.truncate()
+        self._index, self._waiting = [], None
 
     def _keep(self, block: Block) -> Block:
-        packed = self._compressor.compress(block.data, zstd.ZstdCompressor.FLUSH_FRAME)
-        self.index.append((block.first_line, self._file.tell(), len(packed)))
-        self._file.write(packed)
+        self._write_waiting()
+        self._waiting = block
         self.lines += block.lines
         self.size += len(block.data)
         return block
+
+    def _write_waiting(self) -> None:
+        if block := self._waiting:
+            packed = self._compressor.compress(block.data, zstd.ZstdCompressor.FLUSH_FRAME)
+            self._index.append((block.first_line, self._file.tell(), len(packed)))
+            self._file.write(packed)
+            self._waiting = None
 
 
 class PackedFile:

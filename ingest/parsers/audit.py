@@ -17,6 +17,7 @@ from ingest.parsers.audit_columns import (
     NOBODY,
     STAGES,
     Columns,
+    Constant,
     ObjectRef,
     Status,
     User,
@@ -138,12 +139,13 @@ class AuditFile:
     def _add_all(self, block: Block, node: str) -> bool:
         if not (self._write_columns and (batch := read_columns(block.data, block.first_line, block.lines))):
             return False
-        columns = {**batch.columns, "server": self._server, "node": node, "file_id": self._output.file_id}
-        for name, default in zip(_NOTE_COLUMNS, _NO_NOTES, strict=True):
-            columns[name] = [default] * block.lines
-        for row, notes in batch.notes.items():
-            for name, value in zip(_NOTE_COLUMNS, _read_notes(notes), strict=True):
-                columns[name][row] = value
+        constants = {"server": self._server, "node": node, "file_id": self._output.file_id}
+        columns = batch.columns | {name: Constant(value) for name, value in constants.items()}
+        noted = {row: _read_notes(notes) for row, notes in batch.notes.items()}
+        for index, (name, default) in enumerate(zip(_NOTE_COLUMNS, _NO_NOTES, strict=True)):
+            unusual = {row: values[index] for row, values in noted.items() if values[index] != default}
+            rows = range(block.lines)
+            columns[name] = [unusual.get(row, default) for row in rows] if unusual else Constant(default)
         if not self._shows_starts and _LOOPBACK_USER in columns["user"]:
             users = zip(columns["user"], columns["user_uid"], strict=True)
             self._shows_starts = any(name == _LOOPBACK_USER and uid is not None for name, uid in users)

@@ -9,8 +9,14 @@ STAGES = {"RequestReceived": 0, "ResponseStarted": 1, "ResponseComplete": 2, "Pa
 DECISION = "authorization.k8s.io/decision"
 FIRST_SECOND, LAST_SECOND = 0, 7e9
 
-# By column: a list, an Arrow array, or one text for all rows.
+# By column: a list, an Arrow array or a `Constant`.
 Columns = dict[str, Any]
+
+
+class Constant(NamedTuple):
+    """The value of all rows."""
+
+    value: object
 
 
 class User(Struct, frozen=True, gc=False):
@@ -70,23 +76,23 @@ def read_columns(data: bytes, first_line: int, lines: int) -> Batch | None:
 
     try:
         events = _DECODER.decode_lines(data)
-        received = pa.array([event.request_received_timestamp for event in events], "string")
-        completed = pa.array([event.stage_timestamp for event in events], "string")
-        times = [column.cast(pa.timestamp("us", "UTC")).view(pa.int64()) for column in (received, completed)]
+        written = [event.request_received_timestamp for event in events] + [event.stage_timestamp for event in events]
+        times = pa.array(written, pa.string()).cast(pa.timestamp("us", "UTC")).view(pa.int64())
     except (ValueError, RecursionError):
         return None
     codes = [event.response_status.code for event in events]
     if len(events) != lines or not all(0 <= (code or 0) < 1000 for code in set(codes)):
         return None
-    began, ended = (memoryview(column.buffers()[1]).cast("q")[:lines].tolist() for column in times)  # type: ignore[arg-type]
-    if min(min(began), min(ended)) < FIRST_SECOND * 1e6 or max(max(began), max(ended)) > LAST_SECOND * 1e6:
+    microseconds = memoryview(times.buffers()[1]).cast("q")[: 2 * lines].tolist()  # type: ignore[arg-type]
+    began, ended = microseconds[:lines], microseconds[lines:]
+    if min(microseconds) < FIRST_SECOND * 1e6 or max(microseconds) > LAST_SECOND * 1e6:
         return None
     users, targets = [event.user for event in events], [event.object_ref for event in events]
     columns = {
         "audit_id": [event.audit_id for event in events],
         "stage": [STAGES.get(event.stage, 2) for event in events],
-        "received": times[0],
-        "completed": times[1],
+        "received": times[:lines],
+        "completed": times[lines:],
         "verb": [event.verb for event in events],
         "user": [user.username for user in users],
         "user_uid": [user.uid for user in users],
@@ -101,7 +107,7 @@ def read_columns(data: bytes, first_line: int, lines: int) -> Batch | None:
         "uri": [event.request_uri for event in events],
         "code": codes,
         "message": [event.response_status.message for event in events],
-        "line": range(first_line, first_line + lines),
+        "line": list(range(first_line, first_line + lines)),
     }
     notes = {
         index: found
@@ -109,5 +115,6 @@ def read_columns(data: bytes, first_line: int, lines: int) -> Batch | None:
         if (found := event.annotations) and (len(found) > 2 or found.get(DECISION) != "allow")
     }
     first = min(ended)
-    start = min(max(low, high - 10**6) for low, high in zip(began, ended, strict=True) if high <= first + 10**6)
+    latest = first + 10**6
+    start = min([max(low, high - 10**6) for low, high in zip(began, ended, strict=True) if high <= latest])
     return Batch(columns, notes, min(start, first) / 1e6, max(ended) / 1e6)

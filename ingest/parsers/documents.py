@@ -3,14 +3,21 @@
 import json
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import ryaml
 
-_DOCUMENT_BREAK = re.compile(r"^---(?: .*)?$", re.MULTILINE)
-_ITEMS = re.compile(r"^items: *\n(?:[ ]*(?:#.*)?\n)*(?P<indent> *)- ", re.MULTILINE)
+# These begin with their literal and look back for the start of the line, which is many times as fast as `^`.
+_DOCUMENT_BREAK = re.compile(r"---(?<![^\n]---)(?: .*)?$", re.MULTILINE)
+_ITEMS = re.compile(r"items:(?<![^\n]items:) *\n(?:[ ]*(?:#.*)?\n)*(?P<indent> *)- ", re.MULTILINE)
 _BARE_LIST = re.compile(r"(?:[ ]*(?:#.*)?\n)*(?P<indent>)- ")
 _TOP_LEVEL_KEY = re.compile(r"\n(?=[^\s#-])")
+# Only in the metadata of a document or of a list's item, since deeper down it may be part of a string.
+_MANAGED_FIELDS = re.compile(
+    r"(?:(?P<item>- ).*\n|\n?\w.*\n)(?:.*\n)*?(?P<indent>(?(item)  ))metadata:\n(?:(?P=indent)  .*\n)*?"
+    r"(?P<managed>(?P=indent)  managedFields:\n(?:(?P=indent)  [ -].*\n)++)(?=(?P=indent) {0,2}\w)"
+)
 _CONTENT = re.compile(r"^ *[^\s#]", re.MULTILINE)
 _YAML_PLACE = re.compile(r" at line (\d+) column \d+")
 _FILLER = re.compile(r"[\s,]*")
@@ -55,15 +62,14 @@ def _yaml_list(document: str, opening: re.Match[str], line: int, complain: Compl
     kind = _item_kind(envelope)
     if isinstance(envelope, dict) and list(envelope) == ["apiVersion"]:
         complain(line + document.count("\n") - 1, "The list ends before its `kind`, so the file is probably cut off.")
-    starts = [
-        match.start() for match in re.compile(f"^{opening['indent']}-\\s", re.MULTILINE).finditer(document, start, end)
-    ]
+    later = re.compile(f"\\n{opening['indent']}-(?=\\s)").finditer(document, start, end)
+    starts = [start, *(match.start() + 1 for match in later)]
     number = line + document.count("\n", 0, start)
     whole: Any = None
     for index, (low, high) in enumerate(zip(starts, [*starts[1:], end], strict=True)):
         chunk = document[low:high]
         try:
-            value = ryaml.loads(chunk)[0]
+            value = _load_object(chunk)[0]
         except (ValueError, TypeError) as error:
             # The item may be sound, and only refer to an anchor in an earlier one.
             if whole is None:
@@ -75,9 +81,18 @@ def _yaml_list(document: str, opening: re.Match[str], line: int, complain: Compl
         number = following
 
 
+def _load_object(text: str) -> Any:
+    """Leave out `managedFields`, which nothing reads and which is a third of a bundle's YAML."""
+    if "managedFields:\n" in text and (match := _MANAGED_FIELDS.match(text)):
+        # If that spoils it, the whole text says what is wrong, and where.
+        with suppress(ValueError, TypeError):
+            return ryaml.loads(text[: match.start("managed")] + text[match.end() :])
+    return ryaml.loads(text)
+
+
 def _load(text: str, line: int, complain: Complain) -> Any:
     try:
-        return ryaml.loads(text)
+        return _load_object(text)
     except (ValueError, TypeError) as error:
         _report(error, line, complain)
         return None

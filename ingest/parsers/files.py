@@ -99,7 +99,8 @@ class FileParser:
                 output.complain(None, f"The document is larger than {self._limits.describe('max_document_bytes')}.")
                 return
         # A parsed value takes far more memory than its text.
-        if sum(map(data.count, (b",", b"{", b"[", b"- "))) > self._limits.max_document_values:
+        most = self._limits.max_document_values
+        if len(data) > most and sum(map(data.count, (b",", b"{", b"[", b"- "))) > most:
             output.complain(None, f"The document has more values than {self._limits.describe('max_document_values')}.")
             return
         start = _PREAMBLE.match(data).end()  # type: ignore[union-attr]

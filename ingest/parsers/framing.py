@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 import msgspec
-from ahocorasick_rs import BytesAhoCorasick
+from ahocorasick_rs import BytesAhoCorasick, MatchKind
 
 from ingest.parsers import exports, sections
 from ingest.parsers.clock import MONTHS, Clock, any_time, parse_time
@@ -46,9 +46,12 @@ _LOGFMT_PAIR = re.compile(r'(?<![\w.-])([\w.-]++)=(?:"((?:[^"\\]|\\.)*+)"|(\S*))
 _ESCAPE = re.compile(r"\\(.)")
 
 # A block that holds one of these hides its text from a search of the raw bytes, so each line must be unframed first.
+# Only the leftmost kinds of search are vectorised.
 _HIDES_TEXT = BytesAhoCorasick(
-    [b'{"log":', b" stdout P ", b" stderr P ", b"\x1b[", b"#012", b'"MESSAGE"', b"\xc2\xa0", b"\\u00a0"]
+    [b'{"log":', b" stdout P ", b" stderr P ", b"#012", b'"MESSAGE"', b"\\u00a0"], MatchKind.LeftmostFirst
 )
+# Sought apart, since literals this short would slow the search for all the others.
+_SHORT_HIDERS = (b"\x1b[", b"\xc2\xa0")
 
 _JSON_FRAMES = ('"log"', '"MESSAGE"', *exports.MARKERS)
 
@@ -86,6 +89,8 @@ class LogLine:
 
 
 def hides_text(data: bytes) -> bool:
+    if any(pair[0] in data and pair in data for pair in _SHORT_HIDERS):
+        return True
     return bool(_HIDES_TEXT.find_matches_as_indexes(data))
 
 
