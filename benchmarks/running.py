@@ -51,7 +51,7 @@ def upload(site: Site, cluster: str, paths: Sequence[Path]) -> tuple[float, dict
     """The time from the first byte sent until the upload is done, and its report."""
     began = time.perf_counter()
     upload_id = send(site, cluster, paths)
-    until(lambda: site.status(upload_id)["state"] in ("done", "failed"))
+    until(lambda: site.status(upload_id)["state"] in ("done", "failed"), every=0.25)
     seconds, status = time.perf_counter() - began, site.status(upload_id)
     check("outcome", (status["state"], status["error"]), ("done", ""))
     return seconds, status["report"]

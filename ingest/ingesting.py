@@ -16,6 +16,7 @@ from ingest.analysis.shares import WHOLE, Share
 from ingest.catalog import site_catalog
 from ingest.changes import announce
 from ingest.current_state import mark_current
+from ingest.first_findings import Lookout
 from ingest.jobs import JobError, Lease, enqueue
 from ingest.limits import LimitExceededError
 from ingest.models import Cluster, Job, Tally, Upload
@@ -87,8 +88,11 @@ def _upload(lease: Lease) -> Upload:
 def _read(upload: Upload, share: Share, lease: Lease) -> Part:
     def progress(done: int, path: str) -> None:
         lease.report(min(done * _READING_PERCENT // max(upload.size, 1), _READING_PERCENT), f"Reading {path}")
+        if not upload.streamed_until:
+            lookout.look_if_due(reader)
 
     patterns, now = site_catalog().patterns, upload.streamed_until or upload.created
+    lookout = Lookout(upload, patterns)
     try:
         with CaptureReader(str(upload.pk), lease.folder, patterns, settings.LIMITS, progress, now, share) as reader:
             for original in upload.originals.all():
@@ -117,7 +121,7 @@ def _complete(upload: Upload, parts: Sequence[Part], lease: Lease) -> None:
     lease.report(95, "Matching patterns")
     rematch(lease, gathered.audit)
     with lease.fence():
-        Upload.objects.filter(pk=upload.pk).update(state=State.DONE, percent=100, activity="")
+        Upload.objects.filter(pk=upload.pk).update(state=State.DONE, percent=100, activity="", first_findings=[])
         _drop_parts(upload)
         enqueue(Job.Kind.INDEX, upload.cluster, upload)
         announce(upload.cluster_id, "evidence")

@@ -77,7 +77,7 @@ def queue(upload: Upload, cluster_name: str, names: Sequence[str], stored: Seque
 def read_again(upload: Upload) -> None:
     """Queue an upload that has finished or failed, for the present parsers and patterns."""
     settled = Upload.objects.filter(pk=upload.pk, state__in=(State.DONE, State.FAILED))
-    if settled.update(state=State.QUEUED, percent=0, activity="", error=""):
+    if settled.update(state=State.QUEUED, percent=0, activity="", error="", first_findings=[]):
         # After one share has failed, the others may still be at work.
         upload.jobs.filter(kind=Job.Kind.READ).delete()
         jobs.enqueue(Job.Kind.INGEST, upload.cluster, upload)

@@ -4,7 +4,7 @@ from uuid import UUID
 
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
-from ninja import File, Router, Schema, Status, UploadedFile
+from ninja import Field, File, Router, Schema, Status, UploadedFile
 
 from dashboard.access.permissions import Permission
 from dashboard.access.rules import needs, require_sending_to
@@ -19,6 +19,13 @@ class Accepted(Schema):
     id: UUID
 
 
+class FirstFinding(Schema):
+    pattern: str
+    title: str
+    file: str
+    line: int
+
+
 class UploadStatus(Schema):
     id: UUID
     cluster: str
@@ -28,6 +35,7 @@ class UploadStatus(Schema):
     percent: int
     error: str
     question: str
+    first_findings: list[FirstFinding] = Field(description="While it is read. The rest may overturn them.")
     report: dict[str, Any] | None
 
     @staticmethod

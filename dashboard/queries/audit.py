@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, cast, get_args
 
 from dashboard.filters import AuditField, AuditFilters
 from dashboard.queries.bulk import Conditions, Selection, utc
@@ -23,13 +23,16 @@ GROUP_ORDERS = "-requests value errors watches p50_ms p99_ms"
 
 _LATENCY = "epoch_us(completed - received) / 1000"
 # These stay open by design, so their duration is not latency.
-_IS_LONG_RUNNING = "(verb = 'watch' OR coalesce(subresource, '') IN ('exec', 'attach', 'portforward', 'proxy', 'log'))"
+_IS_BRIEF = """
+    verb != 'watch' AND (subresource IS NULL OR subresource NOT IN ('exec', 'attach', 'portforward', 'proxy', 'log'))
+"""
 # A request whose last stage was not logged has no duration yet.
-_TIMED = f"FILTER (NOT {_IS_LONG_RUNNING} AND stage >= 2)"
+_IS_TIMED = f"{_IS_BRIEF} AND stage >= 2"
+_QUANTILES = f"quantile_cont(if({_IS_TIMED}, epoch_us(completed) - epoch_us(received), NULL), [0.5, 0.99])"
 _FIGURES = f"""
-    count(*) AS requests, count(*) FILTER (code = 429 OR code >= 500) AS errors,
-    count(*) FILTER (verb = 'watch') AS watches,
-    quantile_cont({_LATENCY}, 0.5) {_TIMED} AS p50_ms, quantile_cont({_LATENCY}, 0.99) {_TIMED} AS p99_ms
+    count(*) AS requests, count(if(code = 429 OR code >= 500, 1, NULL)) AS errors,
+    count(if(verb = 'watch', 1, NULL)) AS watches,
+    {_QUANTILES}[1] / 1000 AS p50_ms, {_QUANTILES}[2] / 1000 AS p99_ms
 """
 _REQUEST_COLUMNS = f"""
     received, if(stage >= 2, {_LATENCY}, NULL) AS latency_ms, code, line, file_id,
@@ -88,11 +91,24 @@ def select_requests(files: Sequence[Path], filters: AuditFilters) -> Iterator[Se
     conditions.during("received", filters)
     for field in FIELDS:
         if wanted := getattr(filters, field):
-            escaped = wanted.removeprefix("!").replace("\\", r"\\").replace("%", r"\%").replace("_", r"\_")
-            negation = "NOT " if wanted.startswith("!") else ""
-            conditions.add(f"{_text(field)} {negation}LIKE ? ESCAPE '\\'", escaped.replace("*", "%"))
+            conditions.add(*_condition(field, wanted))
     with audit_requests(files) as database:
         yield Selection(database, "requests", conditions, "received")
+
+
+def _condition(field: AuditField, wanted: str) -> tuple[str, object]:
+    """It tests the bare column, which DuckDB can do once for each distinct value. A missing value counts as ""."""
+    pattern, is_negated = wanted.removeprefix("!"), wanted.startswith("!")
+    column, value = f'"{field}"', cast(object, pattern)
+    if field == "code" and pattern.isdecimal():
+        test, value = f"{column} = ?", int(pattern)
+    elif field != "code" and "*" not in pattern:
+        test = f"{column} = ?"
+    else:
+        escaped = pattern.replace("\\", r"\\").replace("%", r"\%").replace("_", r"\_")
+        test, value = f"{column}::TEXT LIKE ?" + " ESCAPE '\\'" * (escaped != pattern), escaped.replace("*", "%")
+    takes_missing = (not pattern.strip("*")) != is_negated
+    return f"{'NOT ' * is_negated}({test})" + f" OR {column} IS NULL" * takes_missing, value
 
 
 def figures(selection: Selection) -> Figures:
@@ -154,12 +170,12 @@ def latency(selection: Selection, filters: AuditFilters) -> Histogram | None:
     """The median and the 99th percentile in each bin, in milliseconds."""
     if not (axis := selection.axis(filters)):
         return None
-    rows = selection.rows(
-        f"SELECT {selection.bin(axis)} AS bin, quantile_cont({_LATENCY}, [0.5, 0.99]) {_TIMED} "
-        "FROM selected GROUP BY bin ORDER BY bin"
-    )
+    rows = selection.rows(f"SELECT {selection.bin(axis)} AS bin, {_QUANTILES} FROM selected GROUP BY bin ORDER BY bin")
     series = [
-        Series(name, [(datetime.fromtimestamp(number * axis.step, UTC), pair[index]) for number, pair in rows if pair])
+        Series(
+            name,
+            [(datetime.fromtimestamp(number * axis.step, UTC), pair[index] / 1000) for number, pair in rows if pair],
+        )
         for index, name in enumerate(("p50", "p99"))
     ]
     return Histogram(axis.start, axis.end, axis.step, series)

@@ -16,6 +16,7 @@ from patterns.signals import Citation
 
 _LEVELS = {"warning": ["warning", "error", "fatal"], "error": ["error", "fatal"]}
 _SHOWN_CHARACTERS = 1200
+_WITHOUT_TEXT = "time, level, file_id, line, row_number, row_id"
 
 
 @dataclass(frozen=True)
@@ -60,33 +61,51 @@ def indexes(cluster: Cluster) -> Indexes:
 
 @contextmanager
 def select_lines(cluster: Cluster, uploads: list[Upload], filters: LogFilters) -> Iterator[Selection]:
+    """The rows of a search for text have only the columns `_WITHOUT_TEXT`, and `lines` fetches the rest."""
     conditions = _conditions(filters)
     files = ", ".join(literal(local_path(str(upload.log_index))) for upload in uploads)
     time = "make_timestamp(round(time * 1e6)::BIGINT)"
     if shifts := " ".join(f"WHEN {literal(file_id)} THEN {years:d}" for file_id, years in cluster.year_shifts.items()):
         time += f" + to_years(CASE file_id {shifts} ELSE 0 END)"
     with connect() as database:
-        database.execute(
-            f"CREATE VIEW lines AS SELECT * REPLACE ({time} AS time), file_index AS upload FROM read_parquet([{files}])"
-        )
-        if len(uploads) == 1:
+        database.execute(f"""
+            CREATE VIEW lines AS SELECT * REPLACE ({time} AS time), file_index AS upload, file_row_number AS row_number,
+                (file_index::BIGINT << 40) + file_row_number AS row_id
+            FROM read_parquet([{files}])
+        """)
+        if not filters.q and len(uploads) == 1:
             yield Selection(database, "lines", conditions, "time")
             return
-        # A line that several uploads hold is shown from the first of them.
-        database.execute(
-            f"CREATE TEMP TABLE found AS FROM lines WHERE {conditions} "
-            "QUALIFY upload = min(upload) OVER (PARTITION BY time, node, hash(text))",
-            conditions.parameters,
-        )
-        yield Selection(database, "found", Conditions(), "time")
+        # Reading the text is the slow part, so it is done once, however many questions follow.
+        found = f"SELECT {_WITHOUT_TEXT} FROM lines WHERE {conditions}"
+        if len(uploads) > 1:
+            # A line that several uploads hold is shown from the first of them.
+            found = f"""
+                SELECT {_WITHOUT_TEXT} FROM (
+                    SELECT {_WITHOUT_TEXT}, upload, hash(time, node, text) AS identity FROM lines WHERE {conditions}
+                ) QUALIFY upload = min(upload) OVER (PARTITION BY identity)
+            """
+        database.execute(f"CREATE TEMP TABLE found AS {found}", conditions.parameters)
+        if filters.q:
+            yield Selection(database, "found", Conditions(), "time")
+        else:
+            conditions.add("row_id IN (SELECT row_id FROM found)")
+            yield Selection(database, "lines", conditions, "time")
 
 
 def lines(selection: Selection, filters: LogFilters, sort: str, limit: int, offset: int) -> list[Line]:
-    order = "DESC" if sort.startswith("-") else "ASC"
-    rows = selection.rows(
-        "SELECT time, level, component, node, namespace, pod, text, file_id, line FROM selected "
-        f"ORDER BY time {order} NULLS LAST, file_id {order}, line {order} LIMIT {limit:d} OFFSET {offset:d}"
-    )
+    direction = "DESC" if sort.startswith("-") else "ASC"
+    order = f"ORDER BY time {direction} NULLS LAST, file_id {direction}, line {direction}"
+    if not (
+        places := selection.rows(f"SELECT row_number, row_id FROM selected {order} LIMIT {limit:d} OFFSET {offset:d}")
+    ):
+        return []
+    numbers, ids = (", ".join(map(str, column)) for column in zip(*places, strict=True))
+    # The numbers let DuckDB skip the text of every other part of the files.
+    rows = selection.database.execute(
+        "SELECT time, level, component, node, namespace, pod, text, file_id, line FROM lines "
+        f"WHERE row_number IN ({numbers}) AND row_id IN ({ids}) {order}"
+    ).fetchall()
     return [
         Line(
             time and utc(time),

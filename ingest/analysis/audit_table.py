@@ -71,6 +71,7 @@ class AuditWriter:
         self._batches: list[RecordBatch] = []
         self._batched = 0
         self._writer: ParquetWriter | None = None
+        self._last_written: list[RecordBatch] = []
 
     def write(self, row: tuple[object, ...]) -> None:
         """Take the columns in order, with the times in seconds."""
@@ -95,6 +96,16 @@ class AuditWriter:
         self._batched += count
         if self._batched >= _GROUP_ROWS:
             self._flush()
+
+    def latest(self) -> Path | None:
+        """A file of the latest stages, since that of them all cannot be read until it is closed."""
+        if not (batches := [*self._last_written, *self._batches]):
+            return None
+        import pyarrow as pa
+        from pyarrow.parquet import write_table
+
+        write_table(pa.Table.from_batches(batches), path := self._stages.with_name("audit-latest.parquet"))
+        return path
 
     def close(self) -> Path | None:
         """Return the file of all stages, or None if there was none."""
@@ -128,14 +139,14 @@ class AuditWriter:
             self._stages, _schema(), write_statistics=False, use_dictionary=repeating
         )
         self._writer.write_table(pa.Table.from_batches(self._batches))
-        self._batches, self._batched = [], 0
+        self._last_written, self._batches, self._batched = self._batches, [], 0
 
 
 def keep_last_stages(stages: Sequence[Path], requests: Path) -> Path:
     with audit_stages(stages) as database:
         database.execute(f"""
             COPY requests TO {literal(requests)}
-            (FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1,
+            (FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1, ROW_GROUP_SIZE {_GROUP_ROWS},
                 KV_METADATA {{planewatch_format: '{FORMAT_VERSION}'}})
         """)
     return requests

@@ -51,7 +51,7 @@ class CaptureReader:
             patterns, self._audit.write, limits, now or datetime.now(UTC), self._audit.write_columns
         )
         self._contents = Contents()
-        self._number = 0
+        self._number, self._path = 0, ""
 
     def __enter__(self) -> "CaptureReader":
         return self
@@ -62,6 +62,7 @@ class CaptureReader:
     def add(self, name: str, entries: Iterable[Entry]) -> None:
         first = self._number
         for entry in entries:
+            self._path = entry.path
             self._progress(self.walker.bytes_read, entry.path)
             self._take(entry)
         if self._number == first:
@@ -71,6 +72,16 @@ class CaptureReader:
     def part(self) -> Part:
         self._pack_file.close()
         return Part(self._contents, self._folder / "text.pack", self._audit.close())
+
+    def so_far(self) -> Capture:
+        """The files that this share has finished, and the latest of its audit requests. It has no text."""
+        read = {result.record.number: result for result in self._contents.files}
+        files = [
+            read.get(number) or FileResult(record=FileRecord(number=number, path=self._path, status="read", detail=""))
+            for number in range(self._number + 1)
+        ]
+        part = Part(Contents([Input("", 0, len(files))], files), self._folder / "text.pack", self._audit.latest())
+        return assemble(self._id, [part], self._folder, to_store=False)
 
     def finish(self) -> Capture:
         return assemble(self._id, [self.part()], self._folder)

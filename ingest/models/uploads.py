@@ -63,6 +63,8 @@ class Upload(models.Model):
     log_index = models.FileField(max_length=200)
     # What this upload shows when matched alone, for comparing captures.
     own_findings = models.JSONField(default=list)
+    # While it is being read: what the part so far suggests.
+    first_findings = models.JSONField(default=list)
 
     class Meta:
         ordering = ["created", "id"]

@@ -33,6 +33,9 @@ def worker(concurrency: int, until_stdin_closes: bool, queue: str | None = None)
         threading.Thread(target=_die_with_parent, daemon=True).start()
     # DuckDB spills to the temporary folder, which is often too small.
     tempfile.tempdir = str(settings.WORK_DIR)
+    if queue == "uploads":
+        # On a shared host, pages and alerts come first.
+        os.nice(10)
     queues = [queue] if queue else list(QUEUES)
     _follow_the_pool(queues)
     # The warning about running as root concerns pickled messages, and ours are JSON.
