@@ -4,11 +4,13 @@ Django's ASGI handler spools the whole body to disk before any view or middlewar
 """
 
 import json
+from collections import Counter
 from collections.abc import Awaitable, Callable, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from typing import Any
 
-from asgiref.sync import sync_to_async
+from cachetools import TTLCache
+from channels.db import database_sync_to_async
 from django.conf import settings
 from django.contrib.auth import SESSION_KEY
 from django.contrib.auth.models import User
@@ -19,7 +21,6 @@ from django.urls import reverse
 
 from dashboard.access.permissions import Access, Permission
 from dashboard.credentials import token_for
-from dashboard.threads import with_lasting_connection
 from ingest.limits import MIB
 from ingest.outages import is_out_of_space
 from ingest.storage import has_room_for
@@ -33,50 +34,75 @@ NO_CREDENTIALS = "Sign in, or send a valid token as `Authorization: Bearer TOKEN
 DATABASE_DOWN = "The database is not available, and nothing was stored. Send this again."
 _DELIVERY_PATHS = ("/api/v1/hooks/", "/api/v1/streams/")
 _ORDINARY_BODY_BYTES = 2 * MIB
+# Each holds a thread and a database connection.
+_MOST_STREAMS_AT_ONCE = 64
+
+_path_of = cache(reverse)
 
 
 def header(scope: Mapping[str, Any], name: bytes) -> str:
     return next((str(value.decode("latin-1")) for key, value in scope["headers"] if key == name), "")
 
 
+def is_alert_delivery(scope: Scope) -> bool:
+    return bool(scope["method"] == "POST" and scope["path"] == _path_of("api:alertmanager"))
+
+
 class Gate:
     def __init__(self, application: Application) -> None:
         self._application = application
-        self._deliveries = 0
+        self._deliveries: Counter[str] = Counter()
+        # The view checks them again each time, so a revoked token gains only that its body is read.
+        self._admitted: TTLCache[tuple[str, str], bool] = TTLCache(1000, ttl=2)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         is_post = scope["method"] == "POST"
-        if is_post and scope["path"] in (reverse("upload"), reverse("api:create_upload")):
+        if is_post and scope["path"] in (_path_of("upload"), _path_of("api:create_upload")):
             await self._admit(scope, receive, send, "max_upload_bytes")
-        elif scope["method"] == "PUT" and scope["path"].startswith(reverse("api:begin_transfer")):
+        elif scope["method"] == "PUT" and scope["path"].startswith(_path_of("api:begin_transfer")):
             await self._admit(scope, receive, send, "max_delivery_bytes")
         elif not (is_post and scope["path"].startswith(_DELIVERY_PATHS)):
             await self._pass(scope, receive, send, _ORDINARY_BODY_BYTES, f"{_ORDINARY_BODY_BYTES:,}")
-        elif self._deliveries >= settings.MAX_DELIVERIES_AT_ONCE:
+        else:
+            await self._deliver(scope, receive, send)
+
+    async def _deliver(self, scope: Scope, receive: Receive, send: Send) -> None:
+        kind, most = "alerts", settings.MAX_DELIVERIES_AT_ONCE
+        if not is_alert_delivery(scope):
+            kind, most = "streams", min(most, _MOST_STREAMS_AT_ONCE)
+        if self._deliveries[kind] >= most:
             # Not 429, which Alertmanager does not retry.
             await _refuse(send, 503, "Planewatch is busy with other deliveries. Send this again.")
-        else:
-            self._deliveries += 1
-            try:
-                await self._admit(scope, receive, send, "max_delivery_bytes")
-            finally:
-                self._deliveries -= 1
+            return
+        self._deliveries[kind] += 1
+        try:
+            await self._admit(scope, receive, send, "max_delivery_bytes")
+        finally:
+            self._deliveries[kind] -= 1
 
     async def _admit(self, scope: Scope, receive: Receive, send: Send, limit_name: str) -> None:
         limit = getattr(settings.LIMITS, limit_name)
-        try:
-            access = await _access_of(scope)
-        except DatabaseError:
-            await _refuse(send, 503, DATABASE_DOWN)
-            return
-        if access is None:
-            await _refuse(send, 401, NO_CREDENTIALS)
-        elif not access.has_somewhere(Permission.SEND):
-            await _refuse(send, 403, "Sending needs the responder role, or a token that can ingest.")
-        elif _declared_size(scope) <= limit and (shortage := _disk_shortage(_declared_size(scope))):
+        size = _declared_size(scope)
+        if refusal := await self._refusal_of(scope):
+            await _refuse(send, *refusal)
+        elif size <= limit and (shortage := _disk_shortage(size)):
             await _refuse(send, 507, shortage)
         else:
             await self._pass(scope, receive, send, limit, settings.LIMITS.describe(limit_name))
+
+    async def _refusal_of(self, scope: Scope) -> tuple[int, str] | None:
+        if (credentials := (header(scope, b"authorization"), header(scope, b"cookie"))) in self._admitted:
+            return None
+        try:
+            access = await _access_of(scope)
+        except DatabaseError:
+            return 503, DATABASE_DOWN
+        if access is None:
+            return 401, NO_CREDENTIALS
+        if not access.has_somewhere(Permission.SEND):
+            return 403, "Sending needs the responder role, or a token that can ingest."
+        self._admitted[credentials] = True
+        return None
 
     async def _pass(self, scope: Scope, receive: Receive, send: Send, limit: int, described: str) -> None:
         too_large = f"The request is larger than {described} bytes."
@@ -107,8 +133,7 @@ def _declared_size(scope: Scope) -> int:
     return int(length) if (length := header(scope, b"content-length")).isdecimal() else 0
 
 
-@sync_to_async(thread_sensitive=False, executor=ThreadPoolExecutor(2, "gate"))
-@with_lasting_connection
+@database_sync_to_async
 def _access_of(scope: Scope) -> Access | None:
     """A first look only. The view checks the credentials in full."""
     if token := token_for(header(scope, b"authorization")):

@@ -2,7 +2,7 @@
 
 import logging
 from collections import defaultdict, deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from asgiref.sync import async_to_sync
@@ -37,12 +37,16 @@ def page_version(cluster_id: int | None, among: QuerySet[Cluster] | None = None)
 
 
 def announce(cluster_id: int, topic: Topic) -> None:
+    announce_all([cluster_id], topic)
+
+
+def announce_all(cluster_ids: Sequence[int], topic: Topic) -> None:
     if topic == "evidence":
-        Cluster.objects.filter(pk=cluster_id).update(page_version=F("page_version") + 1)
+        Cluster.objects.filter(pk__in=cluster_ids).update(page_version=F("page_version") + 1)
     if settings.REDIS_URL:
-        transaction.on_commit(lambda: outbox.put(cluster_id, topic))
+        transaction.on_commit(lambda: outbox.put([(cluster_id, topic) for cluster_id in cluster_ids]))
     else:
-        Change.objects.create(cluster_id=cluster_id, topic=topic)
+        Change.objects.bulk_create(Change(cluster_id=cluster_id, topic=topic) for cluster_id in cluster_ids)
 
 
 async def broadcast(cluster_id: int, topic: str) -> None:
@@ -71,11 +75,11 @@ class _Outbox:
     def __init__(self) -> None:
         self._waiting: deque[tuple[int, str]] | None = None
 
-    def put(self, cluster_id: int, topic: str) -> None:
+    def put(self, changes: Sequence[tuple[int, str]]) -> None:
         if self._waiting is None:
-            async_to_sync(broadcast)(cluster_id, topic)
+            async_to_sync(broadcast_all)(changes)
         else:
-            self._waiting.append((cluster_id, topic))
+            self._waiting.extend(changes)
 
     async def send_batch(self) -> None:
         if self._waiting is None:

@@ -46,7 +46,7 @@ WEB_SCHEDULES = True
 SHARE_BYTES = int(_number("PLANEWATCH_SHARE_BYTES", MIB)) or 1
 RETENTION_DAYS = _number("PLANEWATCH_RETENTION_DAYS", 0)
 STREAM_SEGMENT_BYTES = int(_number("PLANEWATCH_STREAM_SEGMENT_BYTES", 16 * MIB))
-MAX_DELIVERIES_AT_ONCE = int(_number("PLANEWATCH_MAX_DELIVERIES_AT_ONCE", 64))
+MAX_DELIVERIES_AT_ONCE = int(_number("PLANEWATCH_MAX_DELIVERIES_AT_ONCE", 512))
 CLUSTER_LABEL = os.environ.get("PLANEWATCH_CLUSTER_LABEL", "cluster")
 # Alertmanager repeats a firing alert every four hours unless told otherwise.
 ALERT_STALE_HOURS = _number("PLANEWATCH_ALERT_STALE_HOURS", 5)
@@ -178,6 +178,8 @@ if S3_BUCKET:
         },
     }
 FILE_UPLOAD_HANDLERS = ["django.core.files.uploadhandler.TemporaryFileUploadHandler"]
+# Past this, any request's body waits on disk.
+FILE_UPLOAD_MAX_MEMORY_SIZE = MIB // 4
 FILE_UPLOAD_TEMP_DIR = WORK_DIR
 FILE_UPLOAD_PERMISSIONS = 0o600
 DATA_UPLOAD_MAX_MEMORY_SIZE = 64 * MIB

@@ -4,6 +4,9 @@ from typing import Any
 
 from django import forms
 from django.contrib.auth.models import User
+from django.forms.utils import flatatt
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
 
 from dashboard.access.permissions import Access, Permission
 from dashboard.credentials import issue_token
@@ -11,6 +14,20 @@ from dashboard.models import ApiToken, Grant
 from ingest.models import Cluster
 
 _ALL = "All clusters"
+
+
+class _LongSelect(forms.Select):
+    """Django renders a template for each option, which is slow with hundreds of clusters."""
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        chosen = self.format_value(value) or []
+        options = ((key, " selected" * (str(key) in chosen), label) for key, label in self.choices)
+        return format_html(
+            '<select name="{}"{}>{}</select>',
+            name,
+            flatatt(self.build_attrs(self.attrs, attrs)),
+            format_html_join("", '<option value="{}"{}>{}</option>', options),
+        )
 
 
 class NewUserForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -42,7 +59,9 @@ class GrantForm(forms.Form):
         widget=forms.TextInput,
         error_messages={"invalid_choice": "There is no such user."},
     )
-    cluster = forms.ModelChoiceField(Cluster.objects.order_by("name"), required=False, empty_label=_ALL)
+    cluster = forms.ModelChoiceField(
+        Cluster.objects.order_by("name").only("name"), required=False, empty_label=_ALL, widget=_LongSelect
+    )
     role = forms.ChoiceField(choices=Grant.Role.choices)
 
     def __init__(self, data: Any, **given: User | Cluster) -> None:
@@ -59,7 +78,7 @@ class GrantForm(forms.Form):
 class TokenForm(forms.Form):
     name = forms.CharField(max_length=100)
     scope = forms.ChoiceField(choices=ApiToken.Scope.choices)
-    cluster = forms.ModelChoiceField(Cluster.objects.none(), required=False, empty_label=_ALL)
+    cluster = forms.ModelChoiceField(Cluster.objects.none(), required=False, empty_label=_ALL, widget=_LongSelect)
     days = forms.IntegerField(
         label="Expires after (days)",
         required=False,
@@ -73,7 +92,7 @@ class TokenForm(forms.Form):
         field: Any = self.fields["cluster"]
         if Permission.ADMINISTER not in access.on(None):
             field.required, field.empty_label = True, None
-        field.queryset = access.clusters(Permission.MANAGE).order_by("name")
+        field.queryset = access.clusters(Permission.MANAGE).order_by("name").only("name")
 
     def save(self) -> str:
         return issue_token(**self.cleaned_data)

@@ -4,18 +4,21 @@ A member is placed once. Nothing here moves it again, so whatever people merge o
 """
 
 import re
-from collections.abc import Sequence
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from functools import cached_property
+from functools import cache
 from typing import Any
 
-from django.db.models import Q
+from cachetools import LRUCache
+from django.db import transaction
+from django.db.models import Q, QuerySet
 
 from dashboard.alerts.candidates import symptom_of
 from dashboard.incidents.history import SYSTEM, record, settle
 from dashboard.incidents.notifications import owe
-from dashboard.models import Alert, Incident, Member
+from dashboard.models import Alert, Entry, Incident, Member
 from ingest.catalog import site_catalog
 from ingest.models import Cluster
 from patterns.schema import Pattern
@@ -71,12 +74,17 @@ class Grouper:
 
     def __init__(self, cluster: Cluster) -> None:
         self._cluster = cluster
+        self.patterns: Callable[[], Sequence[Pattern]] = cache(lambda: site_catalog().patterns)
+        # Of unresolved incidents: the findings, and by name the latest alert. In a storm these settle nearly all.
+        self._findings: list[Member] | None = None
+        self._latest: dict[str, list[Member]] = {}
 
-    @cached_property
-    def _patterns(self) -> Sequence[Pattern]:
-        return site_catalog().patterns
+    def place_new_alert(self, alert: Alert) -> None:
+        if not alert.is_routine:
+            self.place(Member(alert=alert, title=alert.title))
 
     def place_alerts(self, rows: Sequence[Alert]) -> None:
+        self._latest.pop(rows[0].name, None)
         members = {member.alert_id: member for member in Member.objects.filter(alert__in=rows)}
         for row in (row for row in rows if row.copy_of_id and row.pk in members):
             # It has turned out to be a copy of an earlier start, which takes its place.
@@ -95,9 +103,10 @@ class Grouper:
         """What has ended, or is only possible, can explain an incident but is no reason to open one."""
         if closest := self._closest(self._traits(member)):
             member.reason, other = closest
-            member.incident = other.incident
+            member.incident_id = other.incident_id
             member.save()
-            member.incident.entries.create(author=SYSTEM, kind="change", text=f"Added {member.title}. {member.reason}")
+            text = f"Added {member.title}. {member.reason}"
+            Entry.objects.create(incident_id=member.incident_id, author=SYSTEM, kind="change", text=text)
             # A further alert changes neither the verdict nor the title.
             if not (member.alert_id and other.alert_id):
                 settle(member.incident)
@@ -108,21 +117,34 @@ class Grouper:
             record(member.incident, SYSTEM, f"Opened by {member.title}.")
             settle(member.incident, notify=False)
             owe(member.incident, "opened")
+        if member.alert:
+            self._latest[member.alert.name] = [member]
+        else:
+            self._findings = None
 
     def _closest(self, new: _Traits) -> tuple[str, Member] | None:
         """Return the strongest reason to join a member, and that member. Of equals, the latest."""
-        unresolved = Member.objects.filter(incident__cluster=self._cluster).exclude(incident__state="resolved")
-        members = unresolved.select_related("alert", "finding", "incident").order_by("-id")
-        # In a storm the latest few settle it, and the findings would be buried under the alerts.
-        findings = members.filter(finding__cluster=self._cluster)
-        searches = [(findings, 0), (members.filter(alert__name=new.kind)[:1], 1)] if new.is_alert else []
-        latest = members.exclude(alert=None, finding=None)[:_MEMBERS_COMPARED]
         links: list[tuple[int, str, Member]] = []
-        for candidates, settling_rank in (*searches, (latest, None)):
+        for candidates, settling_rank in self._searches(new):
             links += [(*link, other) for other in candidates if (link := _link(new, self._traits(other)))]
-            if settling_rank is not None and any(rank <= settling_rank for rank, _, _ in links):
+            if any(rank <= settling_rank for rank, _, _ in links):
                 break
         return min(links, key=lambda link: (link[0], -link[2].pk))[1:] if links else None
+
+    def _searches(self, new: _Traits) -> Iterator[tuple[Iterable[Member], int]]:
+        """Whom to compare with, in turn, each with the rank of reason that no later one can beat."""
+        if new.is_alert:
+            if self._findings is None:
+                self._findings = list(self._members().filter(finding__cluster=self._cluster))
+            yield self._findings, 0
+            if new.kind not in self._latest:
+                self._latest[new.kind] = list(self._members().filter(alert__name=new.kind)[:1])
+            yield self._latest[new.kind], 1
+        yield self._members().exclude(alert=None, finding=None)[:_MEMBERS_COMPARED], 0
+
+    def _members(self) -> QuerySet[Member]:
+        unresolved = Member.objects.filter(incident__cluster=self._cluster).exclude(incident__state="resolved")
+        return unresolved.select_related("alert", "finding").order_by("-id")
 
     def _traits(self, member: Member) -> _Traits:
         if alert := member.alert:
@@ -130,7 +152,7 @@ class Grouper:
                 alert.labels.get(name, "") for name in ("alertname", "name", "container", "namespace", "job")
             )
             area = next((area for area, wording in _AREAS.items() if wording.search(named)), "")
-            patterns = frozenset(pattern.id for pattern in symptom_of(alert.labels, self._patterns))
+            patterns = frozenset(pattern.id for pattern in symptom_of(alert.labels, self.patterns()))
             return _Traits(
                 alert.title,
                 True,
@@ -153,6 +175,29 @@ class Grouper:
             *found.window,
             root=found.chain[0].key if found.chain else "",
         )
+
+
+# By cluster ID, each with the version of the cluster for which what it has looked up still holds.
+_groupers: "LRUCache[int, tuple[tuple[datetime, int], Grouper]]" = LRUCache(200)
+_groupers_lock = threading.Lock()
+
+
+def resumed_grouper(cluster: Cluster, patterns: Callable[[], Sequence[Pattern]]) -> Grouper:
+    """For a transaction that has locked the cluster, and will announce it once.
+
+    Any other change to its incidents is announced too, and so makes the next grouper start afresh.
+    """
+    with _groupers_lock:
+        version, kept = _groupers.pop(cluster.pk, (None, None))
+    grouper: Grouper = kept if version == (cluster.created, cluster.page_version) else Grouper(cluster)
+    grouper.patterns = patterns
+
+    def keep() -> None:
+        with _groupers_lock:
+            _groupers[cluster.pk] = (cluster.created, cluster.page_version + 1), grouper
+
+    transaction.on_commit(keep)
+    return grouper
 
 
 def _link(new: _Traits, old: _Traits) -> tuple[int, str] | None:

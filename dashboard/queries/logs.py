@@ -77,15 +77,17 @@ def select_lines(cluster: Cluster, uploads: list[Upload], filters: LogFilters) -
             yield Selection(database, "lines", conditions, "time")
             return
         # Reading the text is the slow part, so it is done once, however many questions follow.
-        found = f"SELECT {_WITHOUT_TEXT} FROM lines WHERE {conditions}"
-        if len(uploads) > 1:
+        copies = ", upload, hash(time, node, text) AS identity" * (len(uploads) > 1)
+        database.execute(
+            f"CREATE TEMP TABLE found AS SELECT {_WITHOUT_TEXT} {copies} FROM lines WHERE {conditions}",
+            conditions.parameters,
+        )
+        if copies:
             # A line that several uploads hold is shown from the first of them.
-            found = f"""
-                SELECT {_WITHOUT_TEXT} FROM (
-                    SELECT {_WITHOUT_TEXT}, upload, hash(time, node, text) AS identity FROM lines WHERE {conditions}
-                ) QUALIFY upload = min(upload) OVER (PARTITION BY identity)
-            """
-        database.execute(f"CREATE TEMP TABLE found AS {found}", conditions.parameters)
+            database.execute("""
+                DELETE FROM found USING (SELECT identity, min(upload) AS first FROM found GROUP BY identity) AS held
+                WHERE found.identity = held.identity AND upload > first
+            """)
         if filters.q:
             yield Selection(database, "found", Conditions(), "time")
         else:

@@ -105,7 +105,8 @@ def _running_worker(*options: str) -> Iterator[None]:
 
     def supervise() -> None:
         while not stopping.is_set():
-            with subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True) as process:
+            # Not a session of its own, in which Linux would disregard that it yields to the site.
+            with subprocess.Popen(command, stdin=subprocess.PIPE, process_group=0) as process:
                 while process.poll() is None and not stopping.wait(0.5):
                     pass
                 with suppress(ProcessLookupError, PermissionError):
