@@ -1,5 +1,9 @@
 import json
 
+from pyarrow.parquet import read_table
+
+from ingest.analysis.reading import CaptureReader
+from ingest.limits import Limits
 from tests.builders import AUDIT_STACK, audit_event, json_lines, klog
 
 
@@ -48,3 +52,36 @@ def test_arrays_and_event_lists_are_read(read):
 def test_a_server_that_audits_to_its_own_log_gives_both(read_one):
     analysis = read_one("api.log", json_lines(audit_event()) + klog("09:14:01.000000", "hello") + AUDIT_STACK)
     assert (requests(analysis), analysis.report["counts"]["crashes"], analysis.report["problems"]) == (1, 1, [])
+
+
+def test_a_block_gives_the_rows_that_its_lines_give_one_by_one(tmp_path, monkeypatch):
+    notes = {
+        "authorization.k8s.io/decision": "forbid",
+        "authorization.k8s.io/reason": "no",
+        "failed-open.mutation.webhook.admission.k8s.io/round_0_index_0": "tag.example.com",
+        "apiserver.latency.k8s.io/mutating-webhook": "10.5s",
+        "apiserver.k8s.io/startup": "early=true",
+    }
+    log = tmp_path / "m0-audit.log"
+    log.write_text(
+        json_lines(
+            audit_event(1, "2024-03-12T09:14:00.123457", sourceIPs=["1.1.1.1", "10.0.0.1"], userAgent="é"),
+            audit_event(2, verb="watch", stage="ResponseStarted", impersonatedUser={"username": "bob"}),
+            audit_event(3, code=403, annotations=notes),
+            audit_event(4, objectRef={}, responseStatus={}, annotations={"authorization.k8s.io/decision": "allow"}),
+        )
+    )
+
+    def read(name):
+        (folder := tmp_path / name).mkdir()
+        with CaptureReader("x", folder, [], Limits()) as reader:
+            reader.add(log.name, reader.walker.walk_path(log))
+            part = reader.part()
+        return read_table(part.audit_stages).to_pylist(), part.contents.files
+
+    with monkeypatch.context() as patch:
+        patch.setattr("ingest.parsers.audit.AuditFile.add", None)
+        by_block = read("block")
+    monkeypatch.setattr("ingest.parsers.audit.read_columns", lambda *_: None)
+    assert by_block == read("line")
+    assert [row["denial"] for row in by_block[0]] == [None, None, "no", None]

@@ -6,6 +6,7 @@ import ryaml
 
 from ingest.facts import Event, Installer, NodeRevision, Pod
 from ingest.limits import Limits
+from ingest.parsers.documents import yaml_items
 from tests.builders import STAGED_MUST_GATHER, event, files_in, pod, yaml_list
 
 
@@ -138,3 +139,35 @@ def test_a_list_longer_than_is_held_at_once_loses_nothing(read_one):
 def test_a_redacted_value_is_not_an_alias(read_one):
     report = read_one("pods.yaml", yaml_list(pod(podIP="ADDRESS")).replace("ADDRESS", "***HIDDEN***")).report
     assert (report["counts"]["pods"], report["problems"]) == (1, [])
+
+
+MANAGED = """\
+apiVersion: v1
+kind: Event
+message: |
+  managedFields:
+  - stays
+  end
+metadata:
+  annotations:
+    managedFields: stays
+  managedFields:
+  - manager: goes
+    fieldsV1:
+      f:count: {}
+  name: web.1
+reason: Quoted
+"""
+
+
+@pytest.mark.parametrize("text", [MANAGED, f"---\n{MANAGED}", "items:\n- " + MANAGED.replace("\n", "\n  ")[:-2]])
+def test_only_an_objects_own_managed_fields_are_left_out(text):
+    [item] = yaml_items(text, pytest.fail)
+    assert item.value["metadata"] == {"annotations": {"managedFields": "stays"}, "name": "web.1"}
+    assert item.value["message"] == "managedFields:\n- stays\nend\n"
+
+
+def test_a_fault_after_managed_fields_keeps_its_line():
+    lines = []
+    assert list(yaml_items(MANAGED + "count: a: b\n", lambda line, message: lines.append(line))) == []
+    assert lines == [16]

@@ -1,6 +1,7 @@
 """A real Alertmanager, configured by pasting from the Connect page."""
 
 import socket
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 
 import httpx
@@ -114,3 +115,17 @@ def test_overload_gets_503(tmp_path):
         wait_for(lambda: site.api.get("/healthz").is_success and status() == 503, "the refusal")
         slow.close()
         assert wait_for(lambda: status() == 200, "recovery")
+
+
+def test_each_of_many_deliveries_at_once_gets_its_own_answer(site):
+    def post(number):
+        body = {"alerts": [alert(pod=str(number // 2), cluster=f"storm-{number // 2 % 3}")]}
+        headers = {"Authorization": "Bearer wrong"} if number == 21 else {"Host": "elsewhere"} if number == 31 else {}
+        return site.api.post(
+            "/api/v1/hooks/alertmanager", json=[] if number == 11 else body, headers=headers
+        ).status_code
+
+    with ThreadPoolExecutor(30) as senders:
+        statuses = list(senders.map(post, range(120)))
+    assert {number: status for number, status in enumerate(statuses) if status != 200} == {11: 400, 21: 401, 31: 400}
+    assert [site.api.get(f"/api/v1/alerts?cluster=storm-{n}").json()["count"] for n in range(3)] == [20, 20, 20]

@@ -75,6 +75,6 @@ def test_a_dragged_range_gives_leads_and_ticked_lines_give_a_draft(site, page):
     expect(page.locator("#focus")).to_contain_text("Lines compared")
 
     page.get_by_role("navigation", name="Cluster").get_by_role("link", name="Logs").click()
-    page.get_by_role("row", name="Abacus 31").get_by_role("checkbox").check()
+    page.locator("tr", has_text="Abacus 31").get_by_role("checkbox").check()
     page.get_by_role("button", name="Save as pattern").click()
     assert r"regex: 'Abacus \S+ is jammed'" in page.get_by_label("The pattern, in YAML").input_value()
