@@ -162,5 +162,5 @@ def _admit_peers(harvest: Harvest, focus: Focus, written: Sequence[Span], peers:
     if not focus.node:
         harvest.admit("no_peers", "No node is named, so none was compared with its peers.")
     elif not (peers.get(focus.component) if focus.component else peers):
-        what = f"{focus.component} log" if focus.component else "log"
+        what = f"log of {focus.component}" if focus.component else "log"
         harvest.admit("no_peers", f"No healthy peer of {focus.node} has a {what} that covers this window.")

@@ -1,4 +1,4 @@
-"""Counts log lines by shape in DuckDB, so that only a few thousand strings ever reach the template miner.
+"""Counts log lines by shape in DuckDB, so that only a bounded number of strings reach the template miner.
 
 A shape is the start of a line's message, with each word that holds a digit replaced by `#`.
 """
@@ -13,7 +13,7 @@ from ingest.analysis.parquet import literal
 
 MOST_WINDOW_LINES = 1_000_000
 MOST_BASELINE_LINES = 500_000
-MOST_SHAPES = 4000
+MOST_SHAPES = 40_000
 OPENING_LINES = 2000
 _CHARACTERS = 180
 _WORDS = 18

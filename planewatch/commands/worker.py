@@ -7,7 +7,8 @@ import tempfile
 import threading
 import warnings
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
+from importlib import import_module
 
 import click
 
@@ -60,6 +61,7 @@ def _follow_the_pool(queues: Sequence[str]) -> None:
     @signals.worker_process_init.connect(weak=False)
     def started(**_: object) -> None:
         workers.announce_presence(queues, housework)
+        threading.Thread(target=_warm_up, daemon=True).start()
 
     @signals.worker_shutting_down.connect(weak=False)
     def stopping(**_: object) -> None:
@@ -69,6 +71,18 @@ def _follow_the_pool(queues: Sequence[str]) -> None:
     def stopped(**_: object) -> None:
         with suppress(Error):
             workers.withdraw()
+
+
+def _warm_up() -> None:
+    """Do now what the first job would otherwise wait for."""
+    from django.db import Error, connection
+
+    from ingest.catalog import site_catalog
+
+    for module in ("duckdb", "pyarrow.compute", "pyarrow.parquet"):
+        import_module(module)
+    with suppress(Error), closing(connection):
+        site_catalog()
 
 
 def _die_with_parent() -> None:
