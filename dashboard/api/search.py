@@ -63,13 +63,14 @@ def audit_summary(request: HttpRequest, cluster: str, filters: Query[AuditFilter
         }
 
 
-@router.get("/audit/top", response=list[tuple[str, int]])
+@router.get("/audit/top", response=Page[tuple[str, int]])
 def top_values(request: HttpRequest, cluster: str, filters: Query[AuditFilters], paging: Query[Paging]) -> Any:
     """The commonest values of the field `by`, each with its number of requests."""
     if not (files := audit.audit_files(named(cluster))):
-        return []
+        return _NOTHING
     with audit.select_requests(files, filters) as selection:
-        return audit.commonest(selection, filters.by, paging.limit, paging.offset)
+        items, count = audit.commonest(selection, filters.by, paging.limit, paging.offset)
+        return {"items": items, "count": count}
 
 
 @router.get("/audit/requests", response=Page[AuditRequest])

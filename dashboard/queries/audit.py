@@ -127,12 +127,14 @@ def groups(selection: Selection, by: AuditField, sort: str, limit: int, offset: 
     return [Group(*numbers, value=_shown(value)) for *numbers, value in rows]  # type: ignore[misc]
 
 
-def commonest(selection: Selection, by: AuditField, limit: int, offset: int = 0) -> list[tuple[str, int]]:
-    rows = selection.rows(f"""
-        SELECT "{by}"::TEXT AS value, total FROM (SELECT "{by}", count(*) AS total FROM selected GROUP BY ALL)
-        WHERE value != '' ORDER BY total DESC, value LIMIT {limit:d} OFFSET {offset:d}
+def commonest(selection: Selection, by: AuditField, limit: int, offset: int) -> tuple[list[tuple[str, int]], int]:
+    """Also return how many values there are."""
+    [(page, count)] = selection.rows(f"""
+        , counted AS (SELECT "{by}"::TEXT AS value, count(*) AS total FROM selected GROUP BY "{by}")
+        SELECT list((value, total) ORDER BY total DESC, value)[{offset + 1:d}:{offset + limit:d}], count(*)
+        FROM counted WHERE value != ''
     """)
-    return [(_shown(value), total) for value, total in rows]
+    return [(_shown(value), total) for value, total in page or ()], count
 
 
 def top_values(selection: Selection, limit: int = 5) -> dict[str, list[tuple[str, int]]]:

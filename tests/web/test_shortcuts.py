@@ -179,4 +179,5 @@ def test_deliveries_stored_together_give_what_they_give_apart(deliver):
 def test_a_top_list_counts_a_missing_value_as_empty(ingest, ask, query, users):
     events = [audit_event(1, user="a_b"), audit_event(2, user="a_b"), audit_event(3, user="axb", code=429)]
     ingest({"audit.log": json_lines(*events, audit_event(4, user="nowhere", objectRef={}, responseStatus={}))})
-    assert ask("audit/top", by="user", **query) == users
+    assert ask("audit/top", by="user", **query) == {"items": users, "count": len(users)}
+    assert ask("audit/top", limit=1, offset=1, **query)["items"] == users[1:2]
