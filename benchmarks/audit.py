@@ -70,13 +70,17 @@ def workers(inputs: Inputs) -> Iterator[Row]:
             until(lambda: f'worker_slots{{queue="uploads"}} {count}' in site.api.get("/metrics").text)
             return _upload_usual(site, inputs)
 
-    one, two = side_by_side(partial(seconds_with, 1), partial(seconds_with, 2))
-    yield Row(
-        "Upload, 1M requests, two workers on PostgreSQL",
-        spoken(two),
-        f"One: {spoken(one)}",
-        f"{one / two:.2f} times faster",
-    )
+    def one_file_with(count: int) -> float:
+        finished, report = analyze(inputs.one_audit_file, f"--jobs={count}")
+        check("number of requests", report["counts"]["audit_requests"], inputs.audit_totals["requests"])
+        return finished.seconds
+
+    for work, measure in (
+        ("Upload, 1M requests, two workers on PostgreSQL", seconds_with),
+        ("`analyze`, 1M requests in one file, two processes", one_file_with),
+    ):
+        one, two = side_by_side(partial(measure, 1), partial(measure, 2))
+        yield Row(work, spoken(two), f"One: {spoken(one)}", f"{one / two:.2f} times faster")
 
 
 @cache

@@ -33,6 +33,13 @@ class Inputs:
         return json.loads(self.audit.with_name("totals.json").read_text())
 
     @property
+    def one_audit_file(self) -> Path:
+        def make(folder: Path) -> None:
+            (folder / "audit.log.gz").write_bytes(b"".join(map(Path.read_bytes, sorted(self.audit.iterdir()))))
+
+        return self._made("one-audit-file", make) / "audit.log.gz"
+
+    @property
     def large_audit(self) -> Path:
         """The same six hours on ten days, each with its own audit IDs."""
 

@@ -17,8 +17,8 @@ from tests.site.servers import COMMAND, Site, descendants
 PATIENCE_SECONDS = 1800
 
 
-def analyze(path: Path, **environment: str) -> tuple[Run, dict[str, Any]]:
-    finished = run([*COMMAND, "analyze", path, "--format=json"], **environment)
+def analyze(path: Path, *options: str, **environment: str) -> tuple[Run, dict[str, Any]]:
+    finished = run([*COMMAND, "analyze", path, "--format=json", *options], **environment)
     return finished, json.loads(finished.output)
 
 
