@@ -75,7 +75,7 @@ def _during(hour: str) -> Q:
 
 
 def _digest(rows: list[Row]) -> str:
-    return hashlib.blake2b(msgspec.msgpack.encode(rows), digest_size=8).hexdigest()
+    return hashlib.blake2b(msgspec.json.encode(rows), digest_size=8).hexdigest()
 
 
 def _crashes(evidence: Evidence) -> Iterator[Row]:

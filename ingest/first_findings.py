@@ -11,6 +11,7 @@ from ingest.analysis.matching import gather_capture
 from ingest.analysis.reading import CaptureReader
 from ingest.changes import announce
 from ingest.models import Upload
+from ingest.models.uploads import State
 from patterns.engine import match
 from patterns.schema import Pattern
 
@@ -49,8 +50,9 @@ class Lookout:
 
     @transaction.atomic
     def _save(self, found: Sequence[dict[str, object]]) -> None:
-        row = Upload.objects.filter(pk=self._upload.pk)
-        known = row.select_for_update().values_list("first_findings", flat=True).get()
+        row = Upload.objects.filter(pk=self._upload.pk, state__in=(State.QUEUED, State.RUNNING))
+        if (known := row.select_for_update().values_list("first_findings", flat=True).first()) is None:
+            return
         by_pattern: dict[object, dict[str, object]] = {}
         for finding in (*known, *found):
             by_pattern.setdefault(finding["pattern"], finding)

@@ -34,8 +34,6 @@ _CREDENTIALS = [
         r"(?:Password|Token|APIKey|ClientSecret):(?P<secret>[^\s\"',}\]]+)",
         rf"Name:\w{{0,100}}(?i:{_SECRET_NAME}|secret),Value:(?P<secret>[^,]+)",
         r"(?<![\w.-])[a-z0-9]{6}\.(?P<secret>(?=[a-z]*\d)(?=\d*[a-z])[a-z0-9]{16})(?![\w.-])(?<![0-9a-f]{16})",
-        # An environment variable, whose name and value stand on separate lines.
-        rf"""name"?: "?\w*(?i:{_SECRET_NAME}|secret)"?,?\s+"?value"?: "?(?P<secret>[^"\n]+)""",
     )
 ]
 # These are slow to search for, so they are tried only where a quicker search gives cause.
@@ -51,6 +49,8 @@ _AFTER_NAME = [
         rf"""(?i:{_SECRET_NAME}):? +(?P<secret>(?=[A-Za-z.]*\d)[\w.+/=]{{20,}})""",
     )
 ]
+# An environment variable, whose name and value stand on separate lines. It comes last, since it ends at a quote.
+_IN_VARIABLE = re.compile(rf"""name"?: "?\w*(?i:{_SECRET_NAME}|secret)"?,?\s+"?value"?: "?(?P<secret>[^"\n]+)""")
 # RE2 finds the few lines worth a closer look, far faster than the expressions here could. It must miss none of theirs.
 _SUSPECT = compile_expression(
     r"eyJ|sha256~|gh[pousr]_|github_pat_|xox[abprs]-|k8s-aws-v1|hooks\.slack|://[^\s@\"]+@|@(?:tcp|unix)\("
@@ -113,6 +113,7 @@ def _mask_lines(text: str) -> str:
         for credential in _AFTER_NAME:
             rest = credential.sub(_mask_group, rest)
         text = text[:start] + rest
+    text = _IN_VARIABLE.sub(_mask_group, text)
     return _BASE64.sub(lambda match: MASKED if _encodes_a_secret(match[0]) else match[0], text)
 
 

@@ -22,18 +22,20 @@ from django.middleware.common import CommonMiddleware
 from django.middleware.security import SecurityMiddleware
 from django.urls import resolve
 
-from dashboard.alerts.receiving import stored_together
+from dashboard.alerts.receiving import held_back
+from dashboard.alerts.storing import store_alerts
 
 logger = logging.getLogger(__name__)
 
 
 _BATCH_BYTES = 1024**2
+_SECONDS_BETWEEN_TRIES = 0.1
 
 
 class _Waiting(NamedTuple):
     request: HttpRequest
     size: int
-    answer: "asyncio.Future[HttpResponseBase]"
+    answer: "asyncio.Future[HttpResponseBase | None]"
 
 
 class AlertHandler(ASGIHandler):
@@ -60,10 +62,13 @@ class AlertHandler(ASGIHandler):
             await self.send_response(response, send)  # type: ignore[arg-type]
 
     async def _answer(self, request: HttpRequest, size: int) -> HttpResponseBase:
-        self._waiting.append(waiting := _Waiting(request, size, asyncio.get_running_loop().create_future()))
-        if self._worker is None or self._worker.done():
-            self._worker = asyncio.create_task(self._work())
-        return await asyncio.shield(waiting.answer)
+        while True:
+            self._waiting.append(waiting := _Waiting(request, size, asyncio.get_running_loop().create_future()))
+            if self._worker is None or self._worker.done():
+                self._worker = asyncio.create_task(self._work())
+            if (response := await asyncio.shield(waiting.answer)) is not None:
+                return response
+            await asyncio.sleep(_SECONDS_BETWEEN_TRIES)
 
     async def _work(self) -> None:
         while self._waiting:
@@ -78,14 +83,19 @@ class AlertHandler(ASGIHandler):
                 for item, response in zip(batch, responses, strict=True):
                     item.answer.set_result(response)
 
-    def _respond_to_all(self, requests: Sequence[HttpRequest]) -> list[HttpResponseBase]:
-        if len(requests) > 1:
-            try:
-                _check_connection()
-                with stored_together():
-                    return [*map(self._respond, requests)]
-            except Exception as error:
-                logger.warning("%d deliveries will be stored one by one, because of %r", len(requests), error)
+    def _respond_to_all(self, requests: Sequence[HttpRequest]) -> list[HttpResponseBase | None]:
+        """None is for a delivery whose cluster is locked. It tries again, so that it holds up no other cluster's."""
+        try:
+            _check_connection()
+            taken = []
+            for request in requests:
+                with held_back() as held:
+                    taken.append((self._respond(request), held))
+            arrivals = [arrival for _, held in taken for arrival in held]
+            busy = store_alerts(arrivals, wait=False) if arrivals else set()
+            return [None if any(item.cluster in busy for item in held) else response for response, held in taken]
+        except Exception as error:
+            logger.warning("Deliveries will be stored one by one, because of %r", error)
         responses = []
         for request in requests:
             _check_connection()

@@ -41,16 +41,14 @@ def receive_alerts(body: bytes, token_cluster: Cluster | None, default_cluster: 
 
 
 @contextmanager
-def stored_together() -> Iterator[None]:
-    """What is received inside is stored at the end, in one transaction. No sender may be answered before that."""
+def held_back() -> Iterator[list[Arrival]]:
+    """What is received inside is only collected. The caller must store it before the sender is answered."""
     held: list[Arrival] = []
     reset = _held.set(held)
     try:
-        yield
+        yield held
     finally:
         _held.reset(reset)
-    if held:
-        store_alerts(held)
 
 
 def _decode(body: bytes) -> Delivery:

@@ -55,8 +55,11 @@ class Arrival(NamedTuple):
 
 
 @transaction.atomic
-def store_alerts(arrivals: Sequence[Arrival]) -> None:
-    clusters, catalog = _locked({arrival.cluster for arrival in arrivals}), cache(site_catalog)
+def store_alerts(arrivals: Sequence[Arrival], *, wait: bool = True) -> set[str]:
+    """Without `wait`, pass over the clusters that someone else has locked, and return their names."""
+    names = {arrival.cluster for arrival in arrivals}
+    clusters, catalog = _locked(names, wait), cache(site_catalog)
+    arrivals = [arrival for arrival in arrivals if arrival.cluster in clusters]
     groupers = {name: resumed_grouper(cluster, lambda: catalog().patterns) for name, cluster in clusters.items()}
     for first in range(0, len(arrivals), _LOOKED_UP_AT_ONCE):
         some = arrivals[first : first + _LOOKED_UP_AT_ONCE]
@@ -75,17 +78,18 @@ def store_alerts(arrivals: Sequence[Arrival]) -> None:
             else:
                 groupers[cluster.name].place_new_alert(alert)
     announce_all([cluster.pk for cluster in clusters.values()], "evidence")
+    return names - clusters.keys()
 
 
-def _locked(names: set[str]) -> dict[str, Cluster]:
+def _locked(names: set[str], wait: bool) -> dict[str, Cluster]:
     # In one order, so that two deliveries cannot each hold a lock that the other needs.
-    locking = Cluster.objects.select_for_update(no_key=True).filter(name__in=names).order_by("name")
-    clusters = {cluster.name: cluster for cluster in locking}
-    if missing := names - clusters.keys():
-        for name in sorted(missing):
-            cluster_named(name)
-        return _locked(names)
-    return clusters
+    named = Cluster.objects.filter(name__in=names).order_by("name")
+    clusters = {cluster.name: cluster for cluster in named.select_for_update(no_key=True, skip_locked=not wait)}
+    if len(clusters) == len(names):
+        return clusters
+    for name in sorted(names - clusters.keys()):
+        cluster_named(name)
+    return {cluster.name: cluster for cluster in named.select_for_update(no_key=True, skip_locked=not wait)}
 
 
 def _stored_near(arrivals: Sequence[Arrival], clusters: Mapping[str, Cluster]) -> dict[tuple[int, str], list[Alert]]:

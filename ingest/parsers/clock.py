@@ -10,6 +10,7 @@ MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", 
 
 _GO_DURATION = re.compile(r"(\d{1,15}(?:\.\d+)?)(ns|[µμu]s|ms|s|m|h)")
 _MILLISECONDS = {"ns": 1e-6, "us": 1e-3, "µs": 1e-3, "μs": 1e-3, "ms": 1.0, "s": 1e3, "m": 6e4, "h": 3.6e6}
+_LONGEST_GO_MILLISECONDS = 2**63 / 1e6
 _NEAR = timedelta(days=2)
 _SANE_YEARS = range(1970, 2200)
 
@@ -44,7 +45,8 @@ def any_time(value: object) -> datetime | None:
 
 def go_milliseconds(duration: str) -> float:
     """Read a Go duration, such as 1m36.5s."""
-    return sum(float(number) * _MILLISECONDS[unit] for number, unit in _GO_DURATION.findall(duration))
+    total = sum(float(number) * _MILLISECONDS[unit] for number, unit in _GO_DURATION.findall(duration))
+    return min(total, _LONGEST_GO_MILLISECONDS)
 
 
 def add_years(time: datetime, years: int) -> datetime:

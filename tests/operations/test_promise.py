@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import httpx
+import psycopg
 import pytest
 from websockets.sync.client import connect
 
@@ -157,10 +158,23 @@ def test_a_full_disk_refuses_clearly_and_work_goes_on_once_there_is_room(mode, s
                 ballast.write(bytes(1024**2))
         refusal = site.api.post("/api/v1/uploads?cluster=prod", files={"file": ("a.log", b"x" * 5_000_000)})
         assert (refusal.status_code, "disk" in refusal.json()["detail"]) == (507, True)
-        wait_for(lambda: "waits, because the disk is full" in site.logs(), "a job to meet the full disk")
+        # A job says so, or with SQLite the scheduler, if not even a claim can be written.
+        wait_for(lambda: "disk is full" in site.logs(), "the site to meet the full disk")
         # Longer than all the attempts that a faulty job gets.
         time.sleep(4 * float(QUICK_TO_RECOVER["PLANEWATCH_JOB_LEASE_SECONDS"]))
         assert site.status(upload_id)["state"] in ("queued", "running")
         (small_disk / "ballast").unlink()
         assert site.result(upload_id)["report"] == undisturbed
         assert post_alert(site, "prod", "Back").status_code == 200
+
+
+def test_a_locked_cluster_holds_up_only_its_own_alerts(tmp_path):
+    with MODES["team"](tmp_path) as site, ThreadPoolExecutor(1) as sender:
+        post_alert(site, "busy", "First")
+        with psycopg.connect(site.environment["DATABASE_URL"]) as holder:
+            holder.execute("UPDATE ingest_cluster SET evidence_version = evidence_version WHERE name = 'busy'")
+            waiting = sender.submit(post_alert, site, "busy", "Second")
+            assert [post_alert(site, "free", f"Alert{n}").status_code for n in range(20)] == [200] * 20
+            assert not waiting.done()
+        assert waiting.result().status_code == 200
+        assert site.api.get("/api/v1/alerts?cluster=busy").json()["count"] == 2

@@ -7,7 +7,8 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from dashboard.alerts.receiving import receive_alerts, stored_together
+from dashboard.alerts.receiving import held_back, receive_alerts
+from dashboard.alerts.storing import store_alerts
 from dashboard.models import Alert, Incident
 from ingest import first_findings, rematching
 from ingest.analysis import audit_digest
@@ -150,10 +151,11 @@ def test_deliveries_stored_together_give_what_they_give_apart(deliver):
 
     for item in story("apart"):
         deliver(item)
-    with stored_together():
+    with held_back() as held:
         for item in story("together"):
             receive_alerts(json.dumps({"alerts": [item]}).encode(), None, "")
-        assert not Cluster.objects.filter(name="together").exists()
+    assert not Cluster.objects.filter(name="together").exists()
+    store_alerts(held)
     apart, together = (
         [(row.starts_at, row.ends_at, row.member.reason) for row in Alert.episodes(cluster).order_by("starts_at")]
         for cluster in Cluster.objects.order_by("name")
@@ -181,3 +183,9 @@ def test_a_top_list_counts_a_missing_value_as_empty(ingest, ask, query, users):
     ingest({"audit.log": json_lines(*events, audit_event(4, user="nowhere", objectRef={}, responseStatus={}))})
     assert ask("audit/top", by="user", **query) == {"items": users, "count": len(users)}
     assert ask("audit/top", limit=1, offset=1, **query)["items"] == users[1:2]
+
+
+def test_an_absurd_duration_does_not_stop_the_matching(ingest):
+    line = '{"level":"warn","ts":"2024-03-12T09:00:00.0Z","msg":"slow fdatasync","took":"9999999999999h"}\n'
+    upload = ingest({"etcd.log": line, "kube-apiserver.log": CRASH})
+    assert (upload.state, upload.cluster.occurrences.get().fields["ms"] < 2**63) == ("done", True)
