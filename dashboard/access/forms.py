@@ -1,6 +1,6 @@
 """The forms that manage users, roles and tokens."""
 
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 from django.contrib.auth.models import User
@@ -16,12 +16,16 @@ from ingest.models import Cluster
 _ALL = "All clusters"
 
 
-class _LongSelect(forms.Select):
+class _ClusterSelect(forms.Select):
     """Django renders a template for each option, which is slow with hundreds of clusters."""
 
     def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
         chosen = self.format_value(value) or []
-        options = ((key, " selected" * (str(key) in chosen), label) for key, label in self.choices)
+        field = cast(Any, self.choices).field
+        choices = [("", field.empty_label)] * (field.empty_label is not None) + [
+            *field.queryset.values_list("pk", "name")
+        ]
+        options = ((key, " selected" * (str(key) in chosen), label) for key, label in choices)
         return format_html(
             '<select name="{}"{}>{}</select>',
             name,
@@ -60,7 +64,7 @@ class GrantForm(forms.Form):
         error_messages={"invalid_choice": "There is no such user."},
     )
     cluster = forms.ModelChoiceField(
-        Cluster.objects.order_by("name").only("name"), required=False, empty_label=_ALL, widget=_LongSelect
+        Cluster.objects.order_by("name"), required=False, empty_label=_ALL, widget=_ClusterSelect
     )
     role = forms.ChoiceField(choices=Grant.Role.choices)
 
@@ -78,7 +82,7 @@ class GrantForm(forms.Form):
 class TokenForm(forms.Form):
     name = forms.CharField(max_length=100)
     scope = forms.ChoiceField(choices=ApiToken.Scope.choices)
-    cluster = forms.ModelChoiceField(Cluster.objects.none(), required=False, empty_label=_ALL, widget=_LongSelect)
+    cluster = forms.ModelChoiceField(Cluster.objects.none(), required=False, empty_label=_ALL, widget=_ClusterSelect)
     days = forms.IntegerField(
         label="Expires after (days)",
         required=False,
@@ -92,7 +96,7 @@ class TokenForm(forms.Form):
         field: Any = self.fields["cluster"]
         if Permission.ADMINISTER not in access.on(None):
             field.required, field.empty_label = True, None
-        field.queryset = access.clusters(Permission.MANAGE).order_by("name").only("name")
+        field.queryset = access.clusters(Permission.MANAGE).order_by("name")
 
     def save(self) -> str:
         return issue_token(**self.cleaned_data)
