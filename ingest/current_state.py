@@ -1,7 +1,7 @@
 """Decides which upload has the latest word on each API object."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import Any
 from uuid import UUID
@@ -9,7 +9,8 @@ from uuid import UUID
 from django.db.models import Max, QuerySet
 
 from ingest import models
-from ingest.rows import state_models
+from ingest.facts import Fact
+from ingest.rows import load_facts, state_models
 
 _IDS_PER_UPDATE = 900
 
@@ -63,6 +64,16 @@ def current_ids(model: type[models.ObjectState], newest_first: Sequence[models.U
         if upload.captured_at and model.superseded == "bundle":
             listed.update(map(_scope, rows))
     return ids
+
+
+def current_facts(kinds: Iterable[type[Fact]], uploads: Sequence[models.Upload]) -> list[tuple[str, Fact]]:
+    """The latest word of these uploads on each object, with the ID of the upload that gave it."""
+    newest_first = by_age(uploads)
+    return [
+        located
+        for kind in kinds
+        for located in load_facts(kind, uploads, current_ids(getattr(models, kind.__name__), newest_first))
+    ]
 
 
 def _by_upload(rows: QuerySet[Any]) -> dict[UUID, dict[str, int]]:

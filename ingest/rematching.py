@@ -14,11 +14,11 @@ from ingest.analysis.report import versions
 from ingest.analysis.years import year_shifts
 from ingest.catalog import site_catalog
 from ingest.changes import announce, findings_saved
-from ingest.current_state import by_age, current_ids, mark_current
+from ingest.current_state import current_facts, mark_current
 from ingest.derived_rows import DerivedRows
 from ingest.finding_rows import save_findings
 from ingest.jobs import Lease
-from ingest.rows import load_coverage, load_facts, load_signals
+from ingest.rows import load_coverage, load_signals
 from ingest.storage import local_path, open_texts
 from patterns.findings import Finding
 from patterns.signals import Coverage, Signal
@@ -94,15 +94,10 @@ def _match(uploads: Sequence[models.Upload], earlier: _Loaded) -> _Result:
         or (load_signals([upload], path_of), load_coverage([upload]))
         for upload in uploads
     }
-    newest_first = by_age(uploads)
     material = Material(
         [signal for signals, _ in by_pack.values() for signal in signals],
         [span for _, coverage in by_pack.values() for span in coverage],
-        [
-            located
-            for kind in MATCHED_FACTS
-            for located in load_facts(kind, uploads, current_ids(getattr(models, kind.__name__), newest_first))
-        ],
+        current_facts(MATCHED_FACTS, uploads),
         [local_path(str(upload.audit)) for upload in uploads if upload.audit],
         path_of,
     )

@@ -96,8 +96,8 @@ class Grouper:
                 member.save()
                 members[row.copy_of_id] = member
         for row in rows:
-            if not (row.copy_of_id or row.is_routine or row.pk in members):
-                self.place(Member(alert=row, title=row.title))
+            if not (row.copy_of_id or row.pk in members):
+                self.place_new_alert(row)
 
     def place(self, member: Member, *, may_open: bool = True) -> None:
         """What has ended, or is only possible, can explain an incident but is no reason to open one."""

@@ -122,41 +122,41 @@ def _add_troubles(rows: dict[int, FleetRow]) -> None:
             .annotate(total=Count("id"), first=Min(time))
         )
         for cluster_id, total, first in groups.values_list("upload__cluster", "total", "first"):
-            if row := rows.get(cluster_id):
-                row.troubles.append(f"{total:,} {noun}{plural if total > 1 else ''}")
-                row.worsen("unwell", first)
+            row = rows[cluster_id]
+            row.troubles.append(f"{total:,} {noun}{plural if total > 1 else ''}")
+            row.worsen("unwell", first)
 
 
 def _add_alerts(rows: dict[int, FleetRow]) -> None:
     alerts = Alert.objects.filter(cluster__in=rows)
     firing = alerts.filter(copy_of=None, ends_at=None, is_routine=False).values_list("cluster")
     for cluster_id, total, first in firing.annotate(Count("id"), Min("starts_at")):
-        if row := rows.get(cluster_id):
-            row.troubles.append(f"{total:,} firing alert{'s' if total > 1 else ''}")
-            row.worsen("unwell", first)
+        row = rows[cluster_id]
+        row.troubles.append(f"{total:,} firing alert{'s' if total > 1 else ''}")
+        row.worsen("unwell", first)
     for cluster_id, latest in alerts.values_list("cluster").annotate(Max("last_seen")):
-        if row := rows.get(cluster_id):
-            row.reported["Alerts"] = latest
+        row = rows[cluster_id]
+        row.reported["Alerts"] = latest
 
 
 def _add_findings(rows: dict[int, FleetRow]) -> None:
     findings = Finding.objects.filter(cluster__in=rows, withdrawn=False).exclude(verdict="ruled_out")
     ongoing = findings.filter(past=False)
     for finding in ongoing.filter(position=0):
-        if row := rows.get(finding.cluster_id):
-            row.finding = finding
-            row.worsen(finding.verdict, finding.start)
+        row = rows[finding.cluster_id]
+        row.finding = finding
+        row.worsen(finding.verdict, finding.start)
     # The root of a chain is named, but one of its consequences may have the stronger verdict.
     by_verdict = ongoing.order_by().values_list("cluster", "verdict").annotate(Count("id"), Min("start"))
     for cluster_id, verdict, total, first in by_verdict:
-        if row := rows.get(cluster_id):
-            row.findings += total
-            row.worsen(verdict, first)
+        row = rows[cluster_id]
+        row.findings += total
+        row.worsen(verdict, first)
     ended = findings.filter(past=True).order_by().values_list("cluster").annotate(Count("id"), Max("end"))
     for cluster_id, total, last in ended:
-        if row := rows.get(cluster_id):
-            row.troubles.append(f"{total:,} past finding{'s' if total > 1 else ''}")
-            row.worsen("past", last)
+        row = rows[cluster_id]
+        row.troubles.append(f"{total:,} past finding{'s' if total > 1 else ''}")
+        row.worsen("past", last)
 
 
 def _add_sources(rows: dict[int, FleetRow]) -> None:
@@ -169,5 +169,5 @@ def _add_sources(rows: dict[int, FleetRow]) -> None:
     }
     coverage = Coverage.objects.filter(upload__cluster__in=rows, upload__included=True)
     for cluster_id, *times in coverage.values_list("upload__cluster").annotate(**latest):
-        if row := rows.get(cluster_id):
-            row.reported |= {name: time for name, time in zip(latest, times, strict=True) if time}
+        row = rows[cluster_id]
+        row.reported |= {name: time for name, time in zip(latest, times, strict=True) if time}

@@ -8,7 +8,7 @@ from datetime import datetime
 from dashboard.filters import LogFilters
 from dashboard.queries.bulk import Conditions, Selection, utc
 from dashboard.queries.series import Histogram
-from ingest.analysis.parquet import connect, literal
+from ingest.analysis.parquet import ROW_ID, connect, literal
 from ingest.models import Cluster, Job, Upload
 from ingest.storage import local_path
 from patterns.expressions import compile_expression, escape
@@ -70,7 +70,7 @@ def select_lines(cluster: Cluster, uploads: list[Upload], filters: LogFilters) -
     with connect() as database:
         database.execute(f"""
             CREATE VIEW lines AS SELECT * REPLACE ({time} AS time), file_index AS upload, file_row_number AS row_number,
-                (file_index::BIGINT << 40) + file_row_number AS row_id
+                {ROW_ID}
             FROM read_parquet([{files}])
         """)
         if not filters.q and len(uploads) == 1:

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ingest.analysis.parquet import FORMAT_VERSION, connect, literal
+from ingest.analysis.parquet import FORMAT_VERSION, ROW_ID, connect, literal
 from ingest.parsers.audit_columns import Columns, Constant
 
 if TYPE_CHECKING:
@@ -186,9 +186,7 @@ def time_span(file: Path) -> tuple[datetime, datetime]:
 def _create_view(database: "DuckDBPyConnection", files: Sequence[Path], among: str, superseded: str) -> None:
     rows = f"FROM read_parquet([{', '.join(map(literal, files))}]) WHERE {among}"
     if superseded:
-        database.execute(
-            f"CREATE VIEW stages AS SELECT *, (file_index::BIGINT << 40) + file_row_number AS row_id {rows}"
-        )
+        database.execute(f"CREATE VIEW stages AS SELECT *, {ROW_ID} {rows}")
         database.execute(f"CREATE TABLE superseded AS {superseded}")
         if database.execute("FROM superseded LIMIT 1").fetchone():
             rows = "SELECT * EXCLUDE (row_id) FROM stages ANTI JOIN superseded USING (row_id)"

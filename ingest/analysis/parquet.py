@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
 FORMAT_VERSION = 1
+# Names one row among all the files of a `read_parquet`.
+ROW_ID = "(file_index::BIGINT << 40) + file_row_number AS row_id"
 
 
 @contextmanager

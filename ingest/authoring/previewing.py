@@ -10,14 +10,15 @@ from msgspec.structs import replace
 from ingest import models
 from ingest.analysis.capture import file_id
 from ingest.analysis.matching import MATCHED_FACTS, Material, find, gather
-from ingest.current_state import by_age, current_ids
+from ingest.current_state import current_facts
 from ingest.parsers.clock import add_years
 from ingest.parsers.files import FileParser
 from ingest.parsers.framing import hides_text
+from ingest.parsers.logs import spellings
 from ingest.parsers.output import ApiObject, FileOutput
 from ingest.readers.layouts import place
 from ingest.readers.text import Block
-from ingest.rows import load_coverage, load_facts, load_signals
+from ingest.rows import load_coverage, load_signals
 from ingest.storage import Texts, local_path, open_texts
 from patterns.findings import Finding
 from patterns.schema import Pattern, as_list
@@ -79,11 +80,7 @@ def _match(pattern: Pattern, uploads: Sequence[models.Upload], own: Sequence[Sig
     # An earlier version of the pattern may have left signals of the same kinds.
     kinds = pattern.signals.kinds()
     stored = [signal for signal in load_signals(uploads, paths.__getitem__) if signal.kind not in kinds]
-    facts = [
-        located
-        for kind in MATCHED_FACTS
-        for located in load_facts(kind, uploads, current_ids(getattr(models, kind.__name__), by_age(uploads)))
-    ]
+    facts = current_facts(MATCHED_FACTS, uploads)
     audit_files = [local_path(str(upload.audit)) for upload in uploads if upload.audit]
     material = Material([*stored, *own], load_coverage(uploads), facts, audit_files, paths.__getitem__)
     return find(gather(material, [pattern]).evidence, [pattern], texts.by_id)
@@ -96,7 +93,7 @@ class _Scan:
         self._pattern, self._texts, self._deadline = pattern, texts, deadline
         words = [text for rule in pattern.signals.logs for text in as_list(rule.literal)]
         words += [text for rule in pattern.signals.events for text in as_list(rule.reason)]
-        self._needles = {spelling.encode() for text in words for spelling in (text, text.replace('"', r"\""))}
+        self._needles = spellings(words)
         self.size = 0
         self.ran_out = False
 

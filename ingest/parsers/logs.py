@@ -25,6 +25,11 @@ _LINES_TRIED_FOR_TIME = 50
 _LEGACY_AUDIT = "AUDIT: id="
 
 
+def spellings(literals: Iterable[str]) -> set[bytes]:
+    """How they can stand in a file. Inside a structured line, quotes are escaped."""
+    return {spelling.encode() for literal in literals for spelling in (literal, literal.replace('"', r"\""))}
+
+
 class Scanner:
     """The literals of all line parsers, compiled once per upload."""
 
@@ -36,9 +41,7 @@ class Scanner:
             *AUDIT_LITERALS,
             *(literal for parser in parsers for literal in parser.literals),
         }
-        # Inside a structured line, quotes are escaped.
-        spellings = literals | {literal.replace('"', r"\"") for literal in literals}
-        self._automaton = BytesAhoCorasick([text.encode() for text in spellings], MatchKind.LeftmostFirst)
+        self._automaton = BytesAhoCorasick(list(spellings(literals)), MatchKind.LeftmostFirst)
         owned = [(literal, index) for index, parser in enumerate(parsers) for literal in parser.literals]
         self._owners = [index for _, index in owned]
         self._owned = AhoCorasick([literal for literal, _ in owned])
