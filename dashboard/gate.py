@@ -3,6 +3,7 @@
 Django's ASGI handler spools the whole body to disk before any view or middleware runs.
 """
 
+import asyncio
 import json
 from collections import Counter
 from collections.abc import Awaitable, Callable, Mapping
@@ -56,6 +57,22 @@ class Gate:
         self._admitted: TTLCache[tuple[str, str], bool] = TTLCache(1000, ttl=2)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        has_answered = False
+
+        async def noting_send(message: Mapping[str, Any]) -> None:
+            nonlocal has_answered
+            has_answered = True
+            await send(message)
+
+        try:
+            await self._sort(scope, receive, noting_send)
+        except asyncio.CancelledError:
+            # A stop ends what outlasts its grace. Uvicorn would answer 500, which senders take as final.
+            if has_answered:
+                raise
+            await _refuse(send, 503, "Planewatch is stopping. Send this again.")
+
+    async def _sort(self, scope: Scope, receive: Receive, send: Send) -> None:
         is_post = scope["method"] == "POST"
         if is_post and scope["path"] in (_path_of("upload"), _path_of("api:create_upload")):
             await self._admit(scope, receive, send, "max_upload_bytes")

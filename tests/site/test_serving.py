@@ -1,7 +1,10 @@
 import itertools
+import json
 import os
 import signal
 import socket
+from contextlib import ExitStack, closing
+from http.client import HTTPConnection
 
 import httpx
 import pytest
@@ -44,6 +47,32 @@ def test_a_body_of_no_stated_length_is_cut_off_at_the_limit(site):
     response = site.api.post("/api/v1/uploads?cluster=x", content=(b"x" * 1_000_000 for _ in range(21)))
     assert response.status_code == 413
     assert "PLANEWATCH_MAX_UPLOAD_BYTES" in response.json()["detail"]
+
+
+def test_a_request_that_a_stop_cuts_off_is_told_to_come_again(tmp_path):
+    """Senders take a bare 500 for a fault of the site, and give up."""
+    with Site(tmp_path) as site, ExitStack() as connections:
+        transfer = site.api.post("/api/v1/transfers", json={"files": [{"name": "a.log", "size": 10}]}).json()["id"]
+        stalled = []
+        for method, path in (
+            ("PUT", f"transfers/{transfer}/files/0?offset=0"),
+            ("POST", "transfers"),
+            ("POST", "uploads"),
+            ("POST", "hooks/alertmanager"),
+            ("POST", "streams/audit?cluster=prod"),
+        ):
+            connection = connections.enter_context(closing(HTTPConnection("127.0.0.1", site.port, timeout=30)))
+            headers = {"Authorization": site.api.headers["Authorization"], "Expect": "100-continue"}
+            connection.request(method, f"/api/v1/{path}", headers={**headers, "Content-Length": "10"})
+            # The site asks for the body once it is waiting for it.
+            assert b" 100 " in connection.sock.recv(100, socket.MSG_PEEK)
+            stalled.append(connection)
+        assert site.stop() == 0
+        for connection in stalled:
+            response = connection.getresponse()
+            assert response.status == 503
+            assert "is stopping" in json.load(response)["detail"]
+        assert "Traceback" not in site.log.read_text()
 
 
 def test_a_socket_needs_a_session_and_the_sites_own_origin(site):
