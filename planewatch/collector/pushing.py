@@ -5,7 +5,7 @@ import logging
 import queue
 import time
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, AnyStr
 
 import requests
 
@@ -20,6 +20,10 @@ class RefusedError(Exception):
     """The server does not accept the token or the address, so no retry can help."""
 
 
+class _BatchRefusedError(Exception):
+    """The server, or a proxy before it, finds the batch too large or malformed."""
+
+
 class Pusher:
     def __init__(self, url: str, token: str, cluster: str) -> None:
         self._url, self._cluster = url, cluster
@@ -30,13 +34,23 @@ class Pusher:
 
     def put(self, records: Sequence[dict[str, Any]]) -> None:
         """Queue records that are to be sent together."""
-        self._waiting.put("".join(json.dumps(record) + "\n" for record in records))
+        self._waiting.put("".join(map(_as_line, records)))
 
     def run(self) -> None:
         while True:
             self.send(self._gather())
 
     def send(self, body: bytes) -> None:
+        """A refused batch is sent again in halves, so that only the record at fault is left out."""
+        try:
+            self._send_patiently(body)
+        except _BatchRefusedError as refusal:
+            if not (halves := _halves(body)):
+                logger.error("The server refused %s, which is lost: %s", _describe(body), refusal)
+            for half in halves:
+                self.send(half)
+
+    def _send_patiently(self, body: bytes) -> None:
         delay = 1
         while fault := self._post(body):
             logger.warning("The server did not take a batch (%s). Trying again in %s s.", fault, delay)
@@ -65,9 +79,33 @@ class Pusher:
         if response.status_code >= 500 or response.status_code == 429:
             return f"HTTP {response.status_code}"
         if response.status_code in (400, 413) and body:
-            logger.error(
-                "The server refused a batch of %s records, which is lost: %s", body.count(b"\n"), response.text[:500]
-            )
-        elif response.status_code != 200:
+            raise _BatchRefusedError(response.text[:500])
+        if response.status_code != 200:
             raise RefusedError(f"{self._url} answered {response.status_code}: {response.text[:500]}")
         return ""
+
+
+def _halves(body: bytes) -> list[bytes]:
+    """Divide the records, or the lines of one log record. Anything else has no halves."""
+    if len(records := body.splitlines(keepends=True)) > 1:
+        return [b"".join(half) for half in _cut(records)]
+    record = json.loads(body)
+    if len(lines := record.get("log", "").removesuffix("\n").split("\n")) > 1:
+        return [_as_line({**record, "log": "\n".join(half) + "\n"}).encode() for half in _cut(lines)]
+    return []
+
+
+def _cut(items: list[AnyStr]) -> tuple[list[AnyStr], list[AnyStr]]:
+    return items[: len(items) // 2], items[len(items) // 2 :]
+
+
+def _as_line(record: dict[str, Any]) -> str:
+    return json.dumps(record) + "\n"
+
+
+def _describe(body: bytes) -> str:
+    record = json.loads(body)
+    if "log" in record:
+        return f"a log line of {record.get('kubernetes', {}).get('pod_name')}"
+    item = record.get("object", record)
+    return f"the {item.get('kind')} {item.get('metadata', {}).get('name')}"
