@@ -151,7 +151,6 @@ else:
     CELERY_BROKER_TRANSPORT_OPTIONS = {
         "data_folder_in": str(_queue),
         "data_folder_out": str(_queue),
-        "control_folder": str(_queue / "control"),
         "polling_interval": 0.05,
     }
 CELERY_TASK_IGNORE_RESULT = True

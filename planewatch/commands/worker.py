@@ -1,20 +1,27 @@
 """The processes that work in the background, and their health check."""
 
 import asyncio
+import logging
 import os
+import shutil
 import signal
 import tempfile
 import threading
+import time
 import warnings
 from collections.abc import Sequence
 from contextlib import closing, suppress
 from importlib import import_module
+from pathlib import Path
 
 import click
 
 from ingest.analysis.shares import usable_cores
+from ingest.limits import MIB
 from planewatch import pulse
 from planewatch.commands.site import set_up
+
+logger = logging.getLogger(__name__)
 
 
 @click.command()
@@ -34,6 +41,7 @@ def worker(concurrency: int, until_stdin_closes: bool, queue: str | None = None)
         threading.Thread(target=_die_with_parent, daemon=True).start()
     # DuckDB spills to the temporary folder, which is often too small.
     tempfile.tempdir = str(settings.WORK_DIR)
+    _wait_for_room(settings.WORK_DIR)
     if queue == "uploads":
         # On a shared host, pages and alerts come first.
         os.nice(10)
@@ -43,6 +51,14 @@ def worker(concurrency: int, until_stdin_closes: bool, queue: str | None = None)
     warnings.simplefilter("ignore", SecurityWarning)
     options = ["--without-gossip", "--without-mingle", "--without-heartbeat", f"--concurrency={concurrency}"]
     app.start(["--quiet", "worker", *options, f"--queues={','.join(QUEUES[name] for name in queues)}"])
+
+
+def _wait_for_room(folder: Path) -> None:
+    """Celery's pool cannot start without writing a temporary file."""
+    if shutil.disk_usage(folder).free < MIB:
+        logger.warning("The worker waits, because the disk is full.")
+    while shutil.disk_usage(folder).free < MIB:
+        time.sleep(1)
 
 
 def _follow_the_pool(queues: Sequence[str]) -> None:

@@ -149,13 +149,18 @@ def small_disk(tmp_path):
     subprocess.run(["umount", "--lazy", folder], check=True)
 
 
+def fill(disk):
+    with suppress(OSError), (disk / "ballast").open("ab", buffering=0) as ballast:
+        for _ in range(300):
+            ballast.write(bytes(1024**2))
+
+
 @pytest.mark.parametrize("mode", MODES)
 def test_a_full_disk_refuses_clearly_and_work_goes_on_once_there_is_room(mode, small_disk, evidence, undisturbed):
     with MODES[mode](small_disk.parent, PLANEWATCH_MIN_FREE_DISK_BYTES="1000000", **QUICK_TO_RECOVER) as site:
+        wait_for(lambda: site.api.get("/readyz").is_success, "the workers")
         upload_id = site.send("prod", evidence)
-        with suppress(OSError), (small_disk / "ballast").open("wb", buffering=0) as ballast:
-            for _ in range(300):
-                ballast.write(bytes(1024**2))
+        fill(small_disk)
         refusal = site.api.post("/api/v1/uploads?cluster=prod", files={"file": ("a.log", b"x" * 5_000_000)})
         assert (refusal.status_code, "disk" in refusal.json()["detail"]) == (507, True)
         # A job says so, or with SQLite the scheduler, if not even a claim can be written.
@@ -166,6 +171,17 @@ def test_a_full_disk_refuses_clearly_and_work_goes_on_once_there_is_room(mode, s
         (small_disk / "ballast").unlink()
         assert site.result(upload_id)["report"] == undisturbed
         assert post_alert(site, "prod", "Back").status_code == 200
+
+
+def test_a_worker_that_starts_on_a_full_disk_waits_for_room(small_disk):
+    with Embedded(small_disk.parent, PLANEWATCH_MIN_FREE_DISK_BYTES="1000000", **QUICK_TO_RECOVER) as site:
+        wait_for(lambda: site.api.get("/readyz").is_success, "the workers")
+        fill(small_disk)
+        site.kill_workers()
+        wait_for(lambda: site.logs().count("The worker waits, because the disk is full") == 2, "both workers to wait")
+        (small_disk / "ballast").unlink()
+        assert site.ingest("prod", {"stack.log": AUDIT_STACK.encode()})["state"] == "done"
+        assert site.logs().count("Starting another") == 2
 
 
 def test_a_locked_cluster_holds_up_only_its_own_alerts(tmp_path):

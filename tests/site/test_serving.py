@@ -99,6 +99,13 @@ def test_a_killed_worker_loses_nothing_and_ctrl_c_stops_everything(tmp_path):
         assert "Traceback" not in site.log.read_text()
 
 
+def test_a_binding_file_that_an_earlier_release_left_empty_stops_nothing(tmp_path):
+    (control := tmp_path / "data/queue/control").mkdir(parents=True)
+    (control / "celery.exchange").touch()
+    with Site(tmp_path) as site:
+        assert site.ingest("prod", {"api.log": webhook_warning("09:00:00.000000").encode()})["state"] == "done"
+
+
 def test_postgresql_and_redis_give_the_same_reports_and_push_changes(tmp_path, catalog):
     with (
         Postgres() as database,
