@@ -13,6 +13,7 @@ _SECRET_NAME = (
     r"|(?:secret|private|account|access)[_-]?key|key-data|dockerconfigjson|dockercfg)"
 )
 _QUOTE = r"""\\{0,3}["']"""
+_BARE_SECRET = rf"(?i:secret)=(?:{_QUOTE})?"
 # CSV doubles its quotes.
 _IN_CSV = rf'''(?i:{_SECRET_NAME}|"auth)"": ?""'''
 
@@ -29,6 +30,8 @@ _CREDENTIALS = [
         r"://[^\s/:@\"']{0,200}:(?P<secret>(?!\d{1,5}/)[^\s@\"']{1,500})@",
         r"://(?P<secret>[\w-]{10,500})@",
         r"[?&](?i:secret|code|key|auth|sig|[\w-]{0,20}signature)=(?P<secret>[^\s\"'\\&]+)",
+        # A bare `secret` mostly names a Secret, so only a value that is unlike an object's name is taken for one.
+        rf"{_BARE_SECRET}(?P<secret>(?=[a-z\d./-]*[A-Z_+=!#$%@])[^\s\"'\\&,;{{\[]{{8,}}|[a-z\d]{{24,}}(?![\w./-]))",
         rf"--[\w-]{{0,40}}{_SECRET_NAME} +(?P<secret>[^\s-]\S*)",
         r"(?i:password|passwd):(?: ?)(?P<secret>(?=[A-Za-z]*[\d_!#$%&*+/=-])[^\s\"',}\]]+)",
         r"(?:Password|Token|APIKey|ClientSecret):(?P<secret>[^\s\"',}\]]+)",
@@ -56,7 +59,7 @@ _SUSPECT = compile_expression(
     r"eyJ|sha256~|gh[pousr]_|github_pat_|xox[abprs]-|k8s-aws-v1|hooks\.slack|://[^\s@\"]+@|@(?:tcp|unix)\("
     r"|[?&](?i:secret|code|key|auth|sig|[\w-]*signature)=|\b[a-z0-9]{6}\.[a-z0-9]{16}\b"
     rf"|{_IN_CSV}|/secrets.*\"(?:request|response)\"|\"(?:request|response)\".*/secrets"
-    rf"|--[\w-]*{_SECRET_NAME} |(?i:{_SECRET_NAME}|secret),Value:"
+    rf"|{_BARE_SECRET}|--[\w-]*{_SECRET_NAME} |(?i:{_SECRET_NAME}|secret),Value:"
     rf"""|(?i:authorization\W+(?:bearer|basic)|bearer +\S{{12}}|(?:{_SECRET_NAME}|["']auth)(?:{_QUOTE})? ?[:=])"""
     rf"""|(?i:{_SECRET_NAME}) +[\w.+/=]{{20}}|(?i:{_SECRET_NAME}|secret)"?,?\s+"?value"""
     r"""|resource\\*"+: ?\\*"+secrets|%22|%3[AD]|PRIVATE(?:%20|\+)KEY|[A-Z][A-Za-z0-9+/]{48}"""

@@ -29,6 +29,8 @@ KEY = f"-----BEGIN RSA {'PRIVATE KEY'}-----\n{BODY}\n{BODY}\n-----END RSA {'PRIV
         f'{{\\"password\\":\\"{SECRET}\\"}}',
         f"GET /hook?access_token={SECRET}&x=1",
         f"--token {SECRET}",
+        f"connecting with secret={SECRET} to the broker",
+        f'WEBHOOK_SECRET="{SECRET}"',
         f"mysql --password {SECRET}",
         f'Post "https://hook.example.com/?code={SECRET}&timeout=5s"',
         f"https://{SECRET}@git.example.com/",
@@ -51,6 +53,10 @@ def test_a_credential_is_masked_and_the_lines_stay(text):
     assert masked.count("\n") == text.count("\n")
 
 
+def test_a_bare_secret_in_hexadecimal_is_masked():
+    assert mask(f"secret={'0123abcd' * 4} sent") == "secret=[masked] sent"
+
+
 @pytest.mark.parametrize("before", ["", "n", "data: "])
 def test_an_encoded_private_key_is_masked(before):
     assert len(mask(before + base64.b64encode(KEY.encode()).decode())) < 20
@@ -62,6 +68,7 @@ def test_an_encoded_private_key_is_masked(before):
         'failed to fetch token: serviceaccounts "tug" is forbidden',
         'new revision 42 triggered by "secret/localhost-recovery-client-token has changed"',
         'Get "https://10.0.0.1:6443/apis/user.openshift.io/v1/users/ann@example.com"',
+        'Caches populated" secret="openshift-etcd/etcd-serving-ip-10-0-1-7.ec2.internal" secret=router-certs-default',
         "event console.18016a2b3c4d5e6f",
         "invalid bearer token, Token has expired",
         "quay.example/release@sha256:" + "0123456789abcdef" * 4,
