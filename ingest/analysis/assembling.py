@@ -2,7 +2,7 @@
 
 import shutil
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -29,16 +29,12 @@ def assemble(capture_id: str, parts: Sequence[Part], folder: Path, *, to_store: 
         capture.audit = keep_last_stages(stages, folder / "audit.parquet")
     else:
         capture.audit_stages = stages
-    objects: dict[tuple[str, str], ApiObject] = {}
     for result in results:
         capture.files.append(result.record)
         capture.problems += result.problems
         capture.signals += result.signals
         capture.coverage += result.coverage
-        for copy in map(ApiObject._make, result.objects):
-            if copy.identity not in objects or copy.rank > objects[copy.identity].rank:
-                objects[copy.identity] = copy
-    for copy in without_repeated_summaries(list(objects.values())):
+    for copy in best_copies(ApiObject._make(copy) for result in results for copy in result.objects):
         capture.facts += copy.facts
         capture.signals += copy.signals
     capture.captured_at = max((time for result in results for time in result.captured), default=None)
@@ -49,6 +45,15 @@ def assemble(capture_id: str, parts: Sequence[Part], folder: Path, *, to_store: 
     _check_cluster_ids(capture)
     _extend_current_logs(capture, results)
     return capture
+
+
+def best_copies(copies: Iterable[ApiObject]) -> Iterable[ApiObject]:
+    """Of each object, the copy of the highest rank, and among equals the first."""
+    best: dict[tuple[str, str], ApiObject] = {}
+    for copy in copies:
+        if copy.identity not in best or copy.rank > best[copy.identity].rank:
+            best[copy.identity] = copy
+    return without_repeated_summaries(list(best.values()))
 
 
 def _join_packs(parts: Sequence[Part], joined: Path) -> list[int]:

@@ -8,6 +8,7 @@ from django.conf import settings
 from msgspec.structs import replace
 
 from ingest import models
+from ingest.analysis.assembling import best_copies
 from ingest.analysis.capture import file_id
 from ingest.analysis.matching import MATCHED_FACTS, Material, find, gather
 from ingest.current_state import current_facts
@@ -102,7 +103,7 @@ class _Scan:
             return []
         parser = FileParser([self._pattern], lambda row: None, settings.LIMITS, upload.as_of or upload.created)
         signals: list[Signal] = []
-        objects: dict[tuple[str, str], ApiObject] = {}
+        copies: list[ApiObject] = []
         for file in upload.files.filter(status="read").order_by("number").iterator():
             if self._may_hold(file):
                 placement = place(file.path)
@@ -111,12 +112,11 @@ class _Scan:
                 )
                 parser.parse(self._in_time(self._texts.of(file).blocks()), output, is_log=placement.is_log)
                 signals += _as_stored(output, file)
-                for copy in map(ApiObject._make, output.objects):
-                    objects[copy.identity] = max(copy, objects.get(copy.identity, copy), key=lambda item: item.rank)
+                copies += map(ApiObject._make, output.objects)
             if self.ran_out:
                 break
             self.size += file.size
-        signals += [signal for copy in objects.values() for signal in copy.signals]
+        signals += [signal for copy in best_copies(copies) for signal in copy.signals]
         return [signal for signal in signals if signal.kind in self._pattern.signals.kinds()]
 
     def _may_hold(self, file: models.SourceFile) -> bool:
