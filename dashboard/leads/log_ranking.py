@@ -64,12 +64,13 @@ class LogRanking:
             caveat = "It was logged earlier too" if has_baseline else "Its log has no baseline"
             differences = [Reason(f"{caveat}, so it may be usual.", 0)]
         count = sum(tally.lines for tally in shown)
+        nodes = {tally.node for tally in shown} - {""}
         reasons = [
             *differences,
             last_words,
             _LEVELS.get(template.level),
             # A line that is always frequent gains nothing by it.
-            *rates.volume(count, _MOST_VOLUME_POINTS if change else 1),
+            *rates.volume(count, _MOST_VOLUME_POINTS if change else 1, f", on {len(nodes)} nodes" * (len(nodes) > 1)),
             *self._nearness(template, bool(here)),
         ]
         return Lead(

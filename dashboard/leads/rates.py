@@ -47,6 +47,8 @@ def compare(stretches: Mapping[int, int], exposure: Exposure, noun: str, least_u
     )
 
 
-def volume(count: int, most: float) -> list[Reason]:
+def volume(count: int, most: float, where: str = "") -> list[Reason]:
     """Half a point for each doubling."""
-    return [Reason(f"It happened {count:,} times.", round(min(math.log2(count) / 2, most), 1))] if count > 1 else []
+    return (
+        [Reason(f"It happened {count:,} times{where}.", round(min(math.log2(count) / 2, most), 1))] if count > 1 else []
+    )

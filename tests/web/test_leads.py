@@ -169,9 +169,9 @@ def test_a_line_on_failing_nodes_alone_leads_though_it_is_not_new(ingest, ask):
     ingest(on_nodes(logs, looping("a"), looping("c")))
     answer = ask("leads", container="shop/web-a/app")
     assert answer["logs"]["peers"] == ["b"]
-    assert "On a, and absent on 1 healthy peer: b." in why(
-        answer["items"][titles(answer).index("Compass points south")]
-    )
+    reasons = why(answer["items"][titles(answer).index("Compass points south")])
+    assert "On a, and absent on 1 healthy peer: b." in reasons
+    assert "times, on 2 nodes." in reasons
     assert not [lead for lead in answer["items"] if "Compass" not in lead["title"] and "absent" in why(lead)]
 
 
