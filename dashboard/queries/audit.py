@@ -28,7 +28,8 @@ _IS_BRIEF = """
 """
 # A request whose last stage was not logged has no duration yet.
 _IS_TIMED = f"{_IS_BRIEF} AND stage >= 2"
-_QUANTILES = f"quantile_cont(if({_IS_TIMED}, epoch_us(completed) - epoch_us(received), NULL), [0.5, 0.99])"
+_MICROSECONDS = "epoch_us(completed) - epoch_us(received)"
+_QUANTILES = f"quantile_cont(if({_IS_TIMED}, {_MICROSECONDS}, NULL), [0.5, 0.99])"
 _FIGURES = f"""
     count(*) AS requests, count(if(code = 429 OR code >= 500, 1, NULL)) AS errors,
     count(if(verb = 'watch', 1, NULL)) AS watches,
@@ -165,19 +166,21 @@ def all_requests(selection: Selection) -> Iterator[list[AuditRequest]]:
 
 
 def rate(selection: Selection, filters: AuditFilters) -> Histogram | None:
-    return selection.histogram(f"coalesce(nullif({_text(filters.by)}, ''), 'none')", filters)
+    return selection.histogram(f"coalesce(nullif({_text(filters.by)}, ''), 'none')", filters, filters.by)
 
 
 def latency(selection: Selection, filters: AuditFilters) -> Histogram | None:
     """The median and the 99th percentile in each bin, in milliseconds."""
     if not (axis := selection.axis(filters)):
         return None
-    rows = selection.rows(f"SELECT {selection.bin(axis)} AS bin, {_QUANTILES} FROM selected GROUP BY bin ORDER BY bin")
+    rows = selection.rows(
+        f"SELECT {selection.bin(axis)} AS bin, quantile_cont({_MICROSECONDS}, [0.5, 0.99]) "
+        f"FROM selected WHERE {_IS_TIMED} GROUP BY bin ORDER BY bin"
+    )
     series = [
         Series(
             name,
-            [(datetime.fromtimestamp(number * axis.step, UTC), pair[index] / 1000) for number, pair in rows if pair],
-        )
+            [(datetime.fromtimestamp(number * axis.step, UTC), pair[index] / 1000) for number, pair in rows]        )
         for index, name in enumerate(("p50", "p99"))
     ]
     return Histogram(axis.start, axis.end, axis.step, series)

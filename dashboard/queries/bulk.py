@@ -59,14 +59,15 @@ class Selection:
     def bin(self, axis: Axis) -> str:
         return f"epoch_us({self.time_column}) // {round(axis.step * 1e6)}"
 
-    def histogram(self, series: str, shown: Period) -> Histogram | None:
+    def histogram(self, series: str, shown: Period, column: str = "") -> Histogram | None:
+        """If `series` reads one column, name that. It is then worked out after counting, when the rows are few."""
         if not (axis := self.axis(shown)):
             return None
+        early, late = (f'"{column}"', series) if column else (f"{series} AS series", "series")
         counts = self.rows(f"""
-            , binned AS (
-                SELECT {series} AS series, {self.bin(axis)} AS bin, count(*) AS total FROM selected
-                WHERE {self.time_column} IS NOT NULL GROUP BY ALL
-            ), largest AS (SELECT series FROM binned GROUP BY ALL ORDER BY sum(total) DESC, series LIMIT 6)
+            , counted AS (SELECT {early}, {self.bin(axis)} AS bin, count(*) AS total FROM selected GROUP BY ALL)
+            , binned AS (SELECT {late} AS series, bin, total FROM counted WHERE bin IS NOT NULL)
+            , largest AS (SELECT series FROM binned GROUP BY ALL ORDER BY sum(total) DESC, series LIMIT 6)
             SELECT if(series IN (FROM largest), series, '{OTHERS}'), bin, sum(total) FROM binned GROUP BY ALL
         """)
         return axis.histogram((mask(name), number, count) for name, number, count in counts)

@@ -5,11 +5,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 
+from django.db.models import Exists, OuterRef
+
 from dashboard.filters import LogFilters
 from dashboard.queries.bulk import Conditions, Selection, utc
 from dashboard.queries.series import Histogram
 from ingest.analysis.parquet import ROW_ID, connect, literal
-from ingest.models import Cluster, Job, Upload
+from ingest.models import Cluster, Coverage, Job, Upload
 from ingest.storage import local_path
 from patterns.expressions import compile_expression, escape
 from patterns.signals import Citation
@@ -49,7 +51,8 @@ class Indexes:
 
 
 def indexes(cluster: Cluster) -> Indexes:
-    uploads = list(cluster.uploads.filter(included=True, coverage__source__startswith="log:").distinct())
+    has_logs = Exists(Coverage.objects.filter(upload=OuterRef("pk"), source__startswith="log:"))
+    uploads = list(cluster.uploads.filter(has_logs, included=True))
     working = set(Job.objects.filter(cluster=cluster, state__in=("queued", "running")).values_list("upload", flat=True))
     missing = [upload for upload in uploads if not upload.log_index]
     return Indexes(

@@ -144,9 +144,10 @@ class AuditWriter:
 
 def keep_last_stages(stages: Sequence[Path], requests: Path) -> Path:
     with audit_stages(stages) as database:
+        # Version 2 stores times as differences, which are smaller and much quicker to scan.
         database.execute(f"""
             COPY requests TO {literal(requests)}
-            (FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1, ROW_GROUP_SIZE {_GROUP_ROWS},
+            (FORMAT parquet, PARQUET_VERSION v2, COMPRESSION zstd, COMPRESSION_LEVEL 1, ROW_GROUP_SIZE {_GROUP_ROWS},
                 KV_METADATA {{planewatch_format: '{FORMAT_VERSION}'}})
         """)
     return requests

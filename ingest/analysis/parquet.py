@@ -27,7 +27,7 @@ def connect() -> Iterator["DuckDBPyConnection"]:
             "preserve_insertion_order": False,
         }
         with duckdb.connect(config=config) as connection:
-            connection.execute("SET enable_progress_bar = false")
+            connection.execute("SET enable_progress_bar = false; SET parquet_metadata_cache = true")
             yield connection
 
 
