@@ -62,8 +62,10 @@ _SUSPECT = compile_expression(
     rf"|{_BARE_SECRET}|--[\w-]*{_SECRET_NAME} |(?i:{_SECRET_NAME}|secret),Value:"
     rf"""|(?i:authorization\W+(?:bearer|basic)|bearer +\S{{12}}|(?:{_SECRET_NAME}|["']auth)(?:{_QUOTE})? ?[:=])"""
     rf"""|(?i:{_SECRET_NAME}) +[\w.+/=]{{20}}|(?i:{_SECRET_NAME}|secret)"?,?\s+"?value"""
-    r"""|resource\\*"+: ?\\*"+secrets|%22|%3[AD]|PRIVATE(?:%20|\+)KEY|[A-Z][A-Za-z0-9+/]{48}"""
+    r"""|resource\\*"+: ?\\*"+secrets|%22|%3[AD]|PRIVATE(?:%20|\+)KEY"""
 )
+# Sought apart, since with the others it gives RE2 more states than it can keep.
+_SUSPECT_RUN = compile_expression(r"[A-Z][A-Za-z0-9+/]{48}")
 _PRIVATE_KEY = re.compile(
     r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----"
     r"(?:.{0,20000}?-----END [A-Z ]{1,50}-----|[^\n]*(?:\n[^\n]*[\w+/=]{40}[^\n]*)*)",
@@ -89,14 +91,20 @@ def mask(text: str) -> str:
     if "PRIVATE KEY" in text:
         text = _PRIVATE_KEY.sub(lambda match: "\n".join([MASKED] * (match[0].count("\n") + 1)), text)
     parts, done = [], 0
-    for match in _SUSPECT.finditer(text):
-        start, end = match.span()
-        if end > done:
-            start = max(text.rfind("\n", 0, start) + 1, done)
-            end = text.find("\n", end) % (len(text) + 1)
-            parts += [text[done:start], _mask_lines(text[start:end])]
-            done = end
+    for start, end in _suspect_lines(text):
+        parts += [text[done:start], _mask_lines(text[start:end])]
+        done = end
     return "".join([*parts, text[done:]])
+
+
+def _suspect_lines(text: str) -> list[tuple[int, int]]:
+    """Lines that one match spans stay together."""
+    found: list[tuple[int, int]] = []
+    for start, end in sorted(match.span() for search in (_SUSPECT, _SUSPECT_RUN) for match in search.finditer(text)):
+        if not found or end > found[-1][1]:
+            first = found.pop()[0] if found and start <= found[-1][1] else text.rfind("\n", 0, start) + 1
+            found.append((first, text.find("\n", end) % (len(text) + 1)))
+    return found
 
 
 def _mask_lines(text: str) -> str:
@@ -110,14 +118,22 @@ def _mask_lines(text: str) -> str:
         text = _IN_DATA_SOURCE.sub(_mask_group, text)
     for credential in _CREDENTIALS:
         text = credential.sub(_mask_group, text)
-    if name := _NAME.search(text):
-        start = name.span()[0]
-        rest = text[start:]
-        for credential in _AFTER_NAME:
-            rest = credential.sub(_mask_group, rest)
-        text = text[:start] + rest
-    text = _IN_VARIABLE.sub(_mask_group, text)
+    text = _IN_VARIABLE.sub(_mask_group, _mask_after_names(text))
     return _BASE64.sub(lambda match: MASKED if _encodes_a_secret(match[0]) else match[0], text)
+
+
+def _mask_after_names(text: str) -> str:
+    places = _places_in_names(text)
+    for credential in _AFTER_NAME:
+        if any(credential.match(text, place) for place in places):
+            text = credential.sub(_mask_group, text)
+            places = _places_in_names(text)
+    return text
+
+
+def _places_in_names(text: str) -> list[int]:
+    """Not only their starts, since one name may begin inside another."""
+    return [place for name in _NAME.finditer(text) for place in range(*name.span())]
 
 
 def _mask_group(match: re.Match[str]) -> str:

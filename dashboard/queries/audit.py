@@ -178,9 +178,7 @@ def latency(selection: Selection, filters: AuditFilters) -> Histogram | None:
         f"FROM selected WHERE {_IS_TIMED} GROUP BY bin ORDER BY bin"
     )
     series = [
-        Series(
-            name,
-            [(datetime.fromtimestamp(number * axis.step, UTC), pair[index] / 1000) for number, pair in rows]        )
+        Series(name, [(datetime.fromtimestamp(number * axis.step, UTC), pair[index] / 1000) for number, pair in rows])
         for index, name in enumerate(("p50", "p99"))
     ]
     return Histogram(axis.start, axis.end, axis.step, series)

@@ -17,6 +17,13 @@ from ingest.readers.text import Block
 from patterns.signals import Origin
 
 _BATCH_ROWS = 65_536
+# A search reads all the text, so it is laid out for that: quick to unpack, in pages that fit a processor's cache.
+_LAYOUT: dict[str, Any] = {
+    "compression": "lz4",
+    "column_encoding": {"text": "DELTA_LENGTH_BYTE_ARRAY"},
+    "data_page_size": 256 * 1024,
+    "write_statistics": ["time"],
+}
 
 
 class LogFile(NamedTuple):
@@ -35,7 +42,7 @@ def write_log_table(files: Iterable[LogFile], path: Path) -> None:
     columns: dict[str, Any] = {"time": pa.float64(), "line": pa.int64(), **texts}
     schema = pa.schema(columns, metadata={"planewatch_format": str(FORMAT_VERSION)})
     repeating = [name for name in texts if name != "text"]
-    with ParquetWriter(path, schema, compression="zstd", use_dictionary=repeating, write_statistics=["time"]) as writer:  # type: ignore[arg-type]
+    with ParquetWriter(path, schema, use_dictionary=repeating, **_LAYOUT) as writer:  # type: ignore[arg-type]
         for rows in _batches(files):
             arrays: list[Any] = [*map(list, zip(*rows, strict=True))]
             writer.write_table(pa.Table.from_arrays(arrays, schema=schema))

@@ -3,6 +3,7 @@
 import calendar
 import re
 from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 
 from dateutil.relativedelta import relativedelta
 
@@ -12,6 +13,7 @@ _GO_DURATION = re.compile(r"(\d{1,15}(?:\.\d+)?)(ns|[µμu]s|ms|s|m|h)")
 _MILLISECONDS = {"ns": 1e-6, "us": 1e-3, "µs": 1e-3, "μs": 1e-3, "ms": 1.0, "s": 1e3, "m": 6e4, "h": 3.6e6}
 _LONGEST_GO_MILLISECONDS = 2**63 / 1e6
 _NEAR = timedelta(days=2)
+_HALF_A_YEAR = timedelta(days=183)
 _SANE_YEARS = range(1970, 2200)
 
 
@@ -53,6 +55,11 @@ def add_years(time: datetime, years: int) -> datetime:
     return time + relativedelta(years=years) if years else time
 
 
+@lru_cache(maxsize=1024)
+def _date(year: int, month: int, day: int) -> str:
+    return f"{year}-{month:02}-{day:02}"
+
+
 class Clock:
     """Places each yearless time next to the one before, so that a log can cross New Year.
 
@@ -73,8 +80,8 @@ class Clock:
         near = near or self._last
         years = (near.year, near.year - 1, near.year + 1) if near else (2000 if month <= 6 else 1999,)
         for year in years:
-            time = parse_time(f"{year}-{month:02}-{day:02}T{clock_time}")
-            if time and (near is None or abs(time - near) <= timedelta(days=183)):
+            time = parse_time(f"{_date(year, month, day)}T{clock_time}Z")
+            if time and (near is None or abs(time - near) <= _HALF_A_YEAR):
                 self._on_stand_in |= near is None
                 self._last = time
                 if (month, day) == (2, 29):

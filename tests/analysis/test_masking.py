@@ -41,6 +41,8 @@ KEY = f"-----BEGIN RSA {'PRIVATE KEY'}-----\n{BODY}\n{BODY}\n-----END RSA {'PRIV
         f"https://deploy:{SECRET}@git.example.com/",
         f"    client-key-data: {SECRET}",
         f"- name: DB_PASSWORD\n  value: {SECRET}",
+        f'{{"url": "https://a%3Ab", "name": "DB_PASSWORD",\n"value": "{SECRET}"}}',
+        f"client_secret_key={SECRET}",
         f'- name: JAAS_SECRET\n  value: required username=a password="{SECRET}";',
         "source: data:," + quote(f'{{"auths":{{"quay.example":{{"auth":"{SECRET}"}}}}}}'),
         json_lines({"objectRef": {"resource": "secrets"}, "responseObject": {"data": {"x": SECRET}}}),
