@@ -17,6 +17,7 @@ from ingest.catalog import site_catalog
 from ingest.changes import announce
 from ingest.current_state import mark_current
 from ingest.first_findings import Lookout
+from ingest.indexing import drop_pieces
 from ingest.jobs import JobError, Lease, enqueue
 from ingest.limits import LimitExceededError
 from ingest.models import Cluster, Job, Tally, Upload
@@ -34,7 +35,7 @@ _MOST_SHARES = 16
 
 
 def ingest_upload(lease: Lease) -> None:
-    upload = _upload(lease)
+    upload = lease.upload
     for original in upload.originals.all():
         chunks.join(str(original.file), lease.folder)
     count = min(live_slots()["uploads"], upload.size // settings.SHARE_BYTES, _MOST_SHARES)
@@ -49,7 +50,7 @@ def ingest_upload(lease: Lease) -> None:
 
 
 def read_share(lease: Lease) -> None:
-    upload, share = _upload(lease), Share(lease.job.share, lease.job.shares)
+    upload, share = lease.upload, Share(lease.job.share, lease.job.shares)
     part = _read(upload, share, lease)
     paths = {
         "contents": part.contents.save(lease.folder / "contents"),
@@ -67,7 +68,7 @@ def read_share(lease: Lease) -> None:
 
 
 def assemble_shares(lease: Lease) -> None:
-    upload = _upload(lease)
+    upload = lease.upload
     lease.report(_READING_PERCENT, "Joining what was read")
     parts = [
         Part(
@@ -78,11 +79,6 @@ def assemble_shares(lease: Lease) -> None:
         for part in upload.parts.all()
     ]
     _complete(upload, parts, lease)
-
-
-def _upload(lease: Lease) -> Upload:
-    assert lease.job.upload is not None
-    return lease.job.upload
 
 
 def _read(upload: Upload, share: Share, lease: Lease) -> Part:
@@ -160,6 +156,7 @@ def _store(
             included=not (capture.is_empty or question),
             **files,
         )
+        drop_pieces(upload)
         # The new rows replace ones that pages are showing, which must not vanish until matching ends.
         if upload.included:
             included = list(upload.cluster.uploads.filter(included=True))

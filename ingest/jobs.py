@@ -38,6 +38,7 @@ RUN_JOB = "ingest.run_job"
 _BEAT_SECONDS = 0.3
 # How long a job waits out a full disk or the like. What never fits must fail in the end.
 _PATIENCE = timedelta(days=1)
+_AFTER_THE_VERDICT = (Job.Kind.INDEX, Job.Kind.PIECE, Job.Kind.JOIN)
 
 
 class JobError(Exception):
@@ -124,6 +125,12 @@ class Lease:
         self.held = Job.objects.filter(pk=job.pk, state=State.RUNNING, holder=holder)
         self._progress = (0, "Starting")
         self._lost = False
+
+    @property
+    def upload(self) -> Upload:
+        """For the kinds of job that have one."""
+        assert self.job.upload is not None
+        return self.job.upload
 
     def report(self, percent: int, activity: str) -> None:
         """Note progress, for the heartbeat to publish. Stops the work if it is no longer ours, or we are stopping."""
@@ -228,7 +235,7 @@ def _upload_of(job: Job) -> QuerySet[Upload]:
     """The upload whose state follows this job's."""
     return (
         Upload.objects.filter(pk=job.upload_id)
-        if job.upload_id and job.kind != Job.Kind.INDEX
+        if job.upload_id and job.kind not in _AFTER_THE_VERDICT
         else Upload.objects.none()
     )
 

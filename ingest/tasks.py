@@ -1,7 +1,7 @@
 from celery import shared_task
 
 from ingest import jobs
-from ingest.indexing import index_logs
+from ingest.indexing import index_logs, index_piece, join_pieces
 from ingest.ingesting import assemble_shares, ingest_upload, read_share
 from ingest.models import Job
 from ingest.rematching import rematch
@@ -13,6 +13,8 @@ _WORK = {
     Job.Kind.ASSEMBLE: assemble_shares,
     Job.Kind.MATCH: rematch,
     Job.Kind.INDEX: index_logs,
+    Job.Kind.PIECE: index_piece,
+    Job.Kind.JOIN: join_pieces,
     Job.Kind.STREAM: ingest_batches,
 }
 

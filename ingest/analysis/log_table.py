@@ -6,9 +6,9 @@ The text is masked before it is indexed, or a search could guess at a credential
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ingest.analysis.pack import context_for_masking
+from ingest.analysis.pack import KEY_LINES, PackedFile, context_for_masking
 from ingest.analysis.parquet import FORMAT_VERSION
 from ingest.masking import mask
 from ingest.parsers.clock import Clock
@@ -16,10 +16,18 @@ from ingest.parsers.framing import Framer, LogLine
 from ingest.readers.text import Block
 from patterns.signals import Origin
 
+if TYPE_CHECKING:
+    from pyarrow import Schema
+    from pyarrow.parquet import ParquetWriter
+
+ALL_LINES = range(1, 2**63)
+
 _BATCH_ROWS = 65_536
+_REPEATING = ["file_id", "component", "node", "namespace", "pod", "level"]
 # A search reads all the text, so it is laid out for that: quick to unpack, in pages that fit a processor's cache.
 _LAYOUT: dict[str, Any] = {
     "compression": "lz4",
+    "use_dictionary": _REPEATING,
     "column_encoding": {"text": "DELTA_LENGTH_BYTE_ARRAY"},
     "data_page_size": 256 * 1024,
     "write_statistics": ["time"],
@@ -32,20 +40,54 @@ class LogFile(NamedTuple):
     start: datetime | None
     blocks: Iterable[Block]
     withheld: Sequence[Sequence[int]] = ()
+    # Blocks before these lines only set the scene.
+    wanted: range = ALL_LINES
 
 
 def write_log_table(files: Iterable[LogFile], path: Path) -> None:
     import pyarrow as pa
-    from pyarrow.parquet import ParquetWriter
 
-    texts = dict.fromkeys(("file_id", "component", "node", "namespace", "pod", "level", "text"), pa.string())
-    columns: dict[str, Any] = {"time": pa.float64(), "line": pa.int64(), **texts}
-    schema = pa.schema(columns, metadata={"planewatch_format": str(FORMAT_VERSION)})
-    repeating = [name for name in texts if name != "text"]
-    with ParquetWriter(path, schema, use_dictionary=repeating, **_LAYOUT) as writer:  # type: ignore[arg-type]
+    with _writer(path) as writer:
         for rows in _batches(files):
             arrays: list[Any] = [*map(list, zip(*rows, strict=True))]
-            writer.write_table(pa.Table.from_arrays(arrays, schema=schema))
+            writer.write_table(pa.Table.from_arrays(arrays, schema=_schema()))
+
+
+def join_log_tables(pieces: Iterable[Path], path: Path) -> None:
+    from pyarrow.parquet import ParquetFile
+
+    with _writer(path) as writer:
+        for piece in pieces:
+            with ParquetFile(piece) as file:
+                for group in range(file.num_row_groups):
+                    writer.write_table(file.read_row_group(group))
+
+
+def lead_in(text: PackedFile, first: int, start: datetime | None) -> Iterator[Block]:
+    """Blocks from far enough before a line to mask it, and to give it the time of an earlier one."""
+    reach = KEY_LINES
+    while reach < first and not _has_time(next(text.blocks(first - reach)), first, start):
+        reach *= 4
+    return text.blocks(first - reach)
+
+
+def _has_time(block: Block, before: int, start: datetime | None) -> bool:
+    framer = Framer(Clock(start))
+    return any(framer.peek(number, raw).time for number, raw in block.numbered() if number < before)
+
+
+def _schema() -> "Schema":
+    import pyarrow as pa
+
+    texts = dict.fromkeys((*_REPEATING, "text"), pa.string())
+    columns: dict[str, Any] = {"time": pa.float64(), "line": pa.int64(), **texts}
+    return pa.schema(columns, metadata={"planewatch_format": str(FORMAT_VERSION)})
+
+
+def _writer(path: Path) -> "ParquetWriter":
+    from pyarrow.parquet import ParquetWriter
+
+    return ParquetWriter(path, _schema(), **_LAYOUT)
 
 
 def _batches(files: Iterable[LogFile]) -> Iterator[list[tuple[object, ...]]]:
@@ -61,7 +103,7 @@ def _batches(files: Iterable[LogFile]) -> Iterator[list[tuple[object, ...]]]:
             earlier = context_for_masking(earlier + bodies)
             for line, text in zip(lines, masked, strict=False):
                 time = line.time.timestamp() if line.time else time
-                if text and line.number not in withheld:
+                if text and line.number in file.wanted and line.number not in withheld:
                     who = (
                         line.unit or origin.component,
                         line.host or origin.node,
@@ -79,6 +121,8 @@ def _batches(files: Iterable[LogFile]) -> Iterator[list[tuple[object, ...]]]:
 def _unframed(file: LogFile) -> Iterator[list[LogLine]]:
     framer = Framer(Clock(file.start))
     for block in file.blocks:
-        raw_lines = block.data.decode(errors="replace").split("\n")[:-1]
-        yield [line for number, raw in enumerate(raw_lines, block.first_line) for line in framer.feed(number, raw)]
+        # A line that the runtime split belongs to the piece in which it begins.
+        if block.first_line >= file.wanted.stop and not framer.holds_part_from_before(file.wanted.stop):
+            break
+        yield [line for number, raw in block.numbered() for line in framer.feed(number, raw)]
     yield framer.flush()

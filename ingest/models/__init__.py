@@ -19,7 +19,18 @@ from ingest.models.objects import (
 )
 from ingest.models.operations import Hold, Tally, WorkerSlot
 from ingest.models.team_patterns import TeamPattern
-from ingest.models.uploads import Batch, Change, Cluster, Discard, Job, Original, StoredPart, Transfer, Upload
+from ingest.models.uploads import (
+    Batch,
+    Change,
+    Cluster,
+    Discard,
+    IndexPiece,
+    Job,
+    Original,
+    StoredPart,
+    Transfer,
+    Upload,
+)
 
 __all__ = [
     "AuditRollup",
@@ -45,6 +56,7 @@ __all__ = [
     "Identity",
     "IdentityClaim",
     "IdentitySample",
+    "IndexPiece",
     "Installer",
     "Job",
     "Node",

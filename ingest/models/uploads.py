@@ -122,6 +122,9 @@ class Job(models.Model):
         # One share of a large upload, and the joining of them all.
         READ = "read"
         ASSEMBLE = "assemble"
+        # One piece of a large log index, and the joining of them all.
+        PIECE = "piece"
+        JOIN = "join"
 
     kind = models.CharField(max_length=10, choices=Kind)
     cluster = models.ForeignKey(Cluster, models.CASCADE, related_name="jobs")
@@ -149,6 +152,19 @@ class StoredPart(models.Model):
     class Meta:
         ordering = ["share"]
         constraints = [models.UniqueConstraint(fields=["upload", "share"], name="one_part_per_share")]
+
+
+class IndexPiece(models.Model):
+    """Part of a log index that is being built. It has its file once a worker has written it."""
+
+    upload = models.ForeignKey(Upload, models.CASCADE, related_name="index_pieces")
+    number = models.IntegerField()
+    # Each is a file's number, a first line, and the line after the last.
+    stretches = models.JSONField()
+    file = models.FileField(max_length=200)
+
+    class Meta:
+        ordering = ["number"]
 
 
 class Batch(models.Model):

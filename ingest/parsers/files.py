@@ -65,7 +65,7 @@ class FileParser:
         elif output.path.rpartition("/")[2] == "timestamp" and (times := _capture_times(head)):
             output.format, output.captured = "capture time", times
         elif not is_log and (table := next((table for table in TABLES if table.fits(head[start:])), None)):
-            table.read(_numbered_lines(blocks), output)
+            table.read(chain.from_iterable(map(Block.numbered, blocks)), output)
         elif (
             syntax := "" if is_log else _document_syntax(output.path, head, start)
         ) or sections.START.encode() in head:
@@ -111,11 +111,6 @@ class FileParser:
         reader.read(text, first_line, syntax)
         if reader.shipped:
             self._log_reader(output, is_log=False).read_shipped(exports.oldest_first(reader.shipped))
-
-
-def _numbered_lines(blocks: Iterator[Block]) -> Iterator[tuple[int, str]]:
-    for block in blocks:
-        yield from enumerate(block.data.decode(errors="replace").split("\n")[:-1], block.first_line)
 
 
 def _opening(blocks: Iterator[Block]) -> list[Block]:

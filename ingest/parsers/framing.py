@@ -111,6 +111,9 @@ class Framer:
     def is_mid_line(self) -> bool:
         return bool(self._unfinished)
 
+    def holds_part_from_before(self, number: int) -> bool:
+        return any(line.number < number for line in self._unfinished.values())
+
     def feed(self, number: int, raw: str) -> list[LogLine]:
         line, stream, is_partial = self._unwrap(number, raw)
         if raw.startswith((sections.START, sections.END)):

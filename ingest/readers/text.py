@@ -17,6 +17,9 @@ class Block(NamedTuple):
     data: bytes
     lines: int
 
+    def numbered(self) -> Iterator[tuple[int, str]]:
+        return enumerate(self.data.decode(errors="replace").split("\n")[:-1], self.first_line)
+
 
 def looks_binary(stream: Stream) -> bool:
     head = stream.peek(4096)

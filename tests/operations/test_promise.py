@@ -58,6 +58,16 @@ def test_a_kill_at_any_point_of_an_ingest_leaves_the_report_of_an_undisturbed_ru
         assert count(site, "audit/requests", cluster) == undisturbed["counts"]["audit_requests"]
 
 
+def test_a_kill_while_the_log_index_is_built_in_pieces_loses_no_line(site, evidence):
+    def search():
+        return site.api.get("/api/v1/logs", params={"cluster": "indexed", "q": "failed calling webhook"}).json()
+
+    site.ingest("indexed", {"api.log.gz": evidence["api.log.gz"]})
+    site.kill_workers()
+    wait_for(lambda: not search()["not_searched"], "the index")
+    assert search()["count"] == 20_000
+
+
 def test_streamed_batches_count_once_though_everything_is_killed_meanwhile(site):
     for number in range(60):
         batch = {"kind": "EventList", "items": [audit_event(f"{number}-{n}") for n in range(50)]}

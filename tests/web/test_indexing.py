@@ -1,0 +1,103 @@
+"""However a log index is divided, it holds the same lines."""
+
+import uuid
+from datetime import timedelta
+from functools import partial
+
+import pytest
+from pyarrow.parquet import read_table
+
+from ingest.analysis import reading
+from ingest.models import IndexPiece, Job, WorkerSlot
+from ingest.readers.text import read_blocks
+from ingest.storage import delete_discarded, local_path
+from ingest.tasks import run_job
+from ingest.uploading import read_again
+from tests.analysis.test_masking import BODY, KEY
+from tests.builders import AUDIT_STACK, klog
+from tests.framings import FRAMINGS, START, in_a_dump
+
+
+def steps(first, count, apart=timedelta(seconds=1)):
+    times = [START + apart * number for number in range(first, first + count)]
+    return [(time, f"I{time:%m%d %H:%M:%S.%f}       1 app.go:10] step at {time:%X}") for time in times]
+
+
+LONG_KEY = KEY.replace(f"{BODY}\n", f"{BODY}\n" * 30)
+LINES = [
+    *steps(0, 150),
+    *((START + timedelta(seconds=150), text) for text in [*LONG_KEY.split("\n"), *["\tno time of its own"] * 900]),
+    *steps(151, 150),
+]
+FILES = {
+    **{f"{name}.log": FRAMINGS[name](LINES) for name in ("bare", "cri-partial", "docker", "journal")},
+    "dump.txt": in_a_dump(LINES) + in_a_dump(LINES).replace("m0", "m1"),
+    "a-year.log": "2024-03-12T09:14:00Z starting\n" + FRAMINGS["bare"](steps(0, 360, timedelta(days=1))),
+    "empty.log": "",
+    "stack.log": AUDIT_STACK,
+}
+
+
+@pytest.fixture(autouse=True)
+def _small_blocks(monkeypatch):
+    monkeypatch.setattr(reading, "read_blocks", partial(read_blocks, block_bytes=1000))
+
+
+@pytest.fixture
+def in_pieces(settings):
+    def divide():
+        settings.SHARE_BYTES = 250
+        WorkerSlot.objects.bulk_create(WorkerSlot(id=uuid.uuid4(), queues=["uploads"]) for _ in range(3))
+
+    return divide
+
+
+def indexed(upload):
+    upload.refresh_from_db()
+    return read_table(local_path(upload.log_index.name)).to_pylist()
+
+
+def work_until(kind):
+    while (job := Job.objects.filter(state="queued").order_by("id").first()).kind != kind:
+        run_job(job.pk)
+    return job
+
+
+def test_pieces_give_the_index_that_one_job_does(ingest, in_pieces, work):
+    upload = ingest(FILES)
+    whole = indexed(upload)
+    assert not Job.objects.filter(kind="piece").exists()
+    in_pieces()
+    read_again(upload)
+    work_until("join")
+    cut = {number for piece in IndexPiece.objects.all() for number, first, _ in piece.stretches if first > 1}
+    assert cut == {0, 1, 2, 3}
+    work()
+    assert indexed(upload) == whole
+    assert not [row for row in whole if BODY in row["text"]]
+    delete_discarded(timedelta(days=-2))
+    assert not IndexPiece.objects.exists()
+    assert not list(local_path(upload.folder).glob("*piece*"))
+
+
+def test_a_new_upload_waits_for_one_piece_in_each_lane(send, in_pieces):
+    in_pieces()
+    first = send({"bare.log": FILES["bare.log"]})
+    work_until("piece")
+    send({"next.log": klog("09:00:00.000000", "hello")})
+    work_until("ingest")
+    assert first.index_pieces.exclude(file="").count() == 3 < first.index_pieces.count()
+
+
+@pytest.mark.parametrize("stage", ["piece", "join"])
+def test_reading_again_in_the_middle_gives_each_line_once(stage, send, in_pieces, work, ask):
+    in_pieces()
+    upload = send({"bare.log": FILES["bare.log"]})
+    stale = work_until(stage)
+    assert ask("logs")["not_searched"] == [str(upload.pk)]
+    Job.objects.filter(pk=stale.pk).update(state="running")
+    read_again(upload)
+    work_until("index")
+    Job.objects.filter(pk=stale.pk).update(state="queued")
+    work()
+    assert [row["line"] for row in indexed(upload)] == list(range(1, len(LINES) + 1))
