@@ -1,3 +1,4 @@
+import compileall
 import os
 import platform
 import re
@@ -27,6 +28,9 @@ SECTIONS = {
 def main(sections: tuple[str, ...], shared: Path, cache: Path) -> None:
     """Print a Markdown table. A missed target is marked, and a wrong count stops the run."""
     inputs = Inputs(shared.resolve(), cache.resolve())
+    # As an install does, and as pip has done for o-must-gather.
+    for package in ("ingest", "patterns", "planewatch", "dashboard"):
+        compileall.compile_dir(Path(__file__).parents[1] / package, quiet=1)
     processor = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     cores, python = len(os.sched_getaffinity(0)), platform.python_version()
     click.echo(f"{processor[1] if processor else platform.machine()}, {cores} cores, Python {python}\n")

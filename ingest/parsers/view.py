@@ -22,6 +22,8 @@ class View:
 
     def raw(self, path: str) -> Any:
         value = self._data
+        if "." not in path and isinstance(value, dict):
+            return value.get(path)
         for name in path.split("."):
             if value is None:
                 return None
@@ -78,7 +80,7 @@ class View:
     def _text(self, paths: tuple[str, ...]) -> str:
         for path in paths:
             value = self.raw(path)
-            if isinstance(value, dict | list):
+            if isinstance(value, (dict, list)):
                 raise ValueError(f"`{path}` is not a single value")
             if value is not None and value != "":
                 return str(value)

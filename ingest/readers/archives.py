@@ -92,7 +92,7 @@ class Walker:
 
     def _disk_file(self, path: str, name: str, inside: str) -> Iterator[Entry]:
         try:
-            file = open(path, "rb")  # noqa: PTH123, SIM115 (a Path for each file costs as much as reading it)
+            file = open(path, "rb", buffering=0)  # noqa: PTH123, SIM115 (a Path for each file costs as much as reading it)
         except OSError as error:
             yield Unopened(_tidy(name), f"The file cannot be opened: {error.strerror}.", failed=True)
             return
