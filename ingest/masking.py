@@ -30,8 +30,6 @@ _CREDENTIALS = [
         r"://[^\s/:@\"']{0,200}:(?P<secret>(?!\d{1,5}/)[^\s@\"']{1,500})@",
         r"://(?P<secret>[\w-]{10,500})@",
         r"[?&](?i:secret|code|key|auth|sig|[\w-]{0,20}signature)=(?P<secret>[^\s\"'\\&]+)",
-        # A bare `secret` mostly names a Secret, so only a value that is unlike an object's name is taken for one.
-        rf"{_BARE_SECRET}(?P<secret>(?=[a-z\d./-]*[A-Z_+=!#$%@])[^\s\"'\\&,;{{\[]{{8,}}|[a-z\d]{{24,}}(?![\w./-]))",
         rf"--[\w-]{{0,40}}{_SECRET_NAME} +(?P<secret>[^\s-]\S*)",
         r"(?i:password|passwd):(?: ?)(?P<secret>(?=[A-Za-z]*[\d_!#$%&*+/=-])[^\s\"',}\]]+)",
         r"(?:Password|Token|APIKey|ClientSecret):(?P<secret>[^\s\"',}\]]+)",
@@ -54,11 +52,17 @@ _AFTER_NAME = [
 ]
 # An environment variable, whose name and value stand on separate lines. It comes last, since it ends at a quote.
 _IN_VARIABLE = re.compile(rf"""name"?: "?\w*(?i:{_SECRET_NAME}|secret)"?,?\s+"?value"?: "?(?P<secret>[^"\n]+)""")
+# A bare `secret` mostly names a Secret or a file, so only a value unlike those is taken for one. It comes after all
+# the others, since its value may be a name that they look for.
+_AFTER_BARE_SECRET = re.compile(
+    rf"""{_BARE_SECRET}(?!/|\$[({{])(?P<secret>(?=[a-z\d./-]*[A-Z_+=!#$%@])[^\s"'\\&,;{{\[]{{8,}}"""
+    r"|(?=[a-z]*\d)[a-z\d]{24,}(?![\w./-]))"
+)
 # RE2 finds the few lines worth a closer look, far faster than the expressions here could. It must miss none of theirs.
 _SUSPECT = compile_expression(
     r"eyJ|sha256~|gh[pousr]_|github_pat_|xox[abprs]-|k8s-aws-v1|hooks\.slack|://[^\s@\"]+@|@(?:tcp|unix)\("
     r"|[?&](?i:secret|code|key|auth|sig|[\w-]*signature)=|\b[a-z0-9]{6}\.[a-z0-9]{16}\b"
-    rf"|{_IN_CSV}|/secrets.*\"(?:request|response)\"|\"(?:request|response)\".*/secrets"
+    rf"|{_IN_CSV}|\"(?:request|response)\": ?\{{"
     rf"|{_BARE_SECRET}|--[\w-]*{_SECRET_NAME} |(?i:{_SECRET_NAME}|secret),Value:"
     rf"""|(?i:authorization\W+(?:bearer|basic)|bearer +\S{{12}}|(?:{_SECRET_NAME}|["']auth)(?:{_QUOTE})? ?[:=])"""
     rf"""|(?i:{_SECRET_NAME}) +[\w.+/=]{{20}}|(?i:{_SECRET_NAME}|secret)"?,?\s+"?value"""
@@ -72,7 +76,7 @@ _PRIVATE_KEY = re.compile(
     re.DOTALL,
 )
 _SECRET_BODY = re.compile(
-    r'(?:request|response)Object\\*"+: ?(?P<secret>[{\[].*?)(?=, ?\\*"+requestReceivedTimestamp|$)'
+    r'(?:request|response)Object\\*"+: ?(?P<secret>[{\[].*?)(?=, ?\\*"+requestReceivedTimestamp|$)', re.MULTILINE
 )
 _SECRET_PATCH = re.compile(r'patch\.webhook\.admission\.k8s\.io/\w+\\*"+: ?(?P<secret>.*)')
 _ABOUT_A_SECRET = re.compile(r'resource\\*"+: ?\\*"+secrets\\*"')
@@ -119,7 +123,8 @@ def _mask_lines(text: str) -> str:
     for credential in _CREDENTIALS:
         text = credential.sub(_mask_group, text)
     text = _IN_VARIABLE.sub(_mask_group, _mask_after_names(text))
-    return _BASE64.sub(lambda match: MASKED if _encodes_a_secret(match[0]) else match[0], text)
+    text = _BASE64.sub(lambda match: MASKED if _encodes_a_secret(match[0]) else match[0], text)
+    return _AFTER_BARE_SECRET.sub(_mask_group, text)
 
 
 def _mask_after_names(text: str) -> str:
