@@ -70,7 +70,7 @@ class Gate:
             # A stop ends what outlasts its grace. Uvicorn would answer 500, which senders take as final.
             if has_answered:
                 raise
-            await _refuse(send, 503, "Planewatch is stopping. Send this again.")
+            await _refuse(send, 503, "Planewatch is stopping, and may not have stored this. Send it again.")
 
     async def _sort(self, scope: Scope, receive: Receive, send: Send) -> None:
         is_post = scope["method"] == "POST"

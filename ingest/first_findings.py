@@ -51,7 +51,7 @@ class Lookout:
     @transaction.atomic
     def _save(self, found: Sequence[dict[str, object]]) -> None:
         row = Upload.objects.filter(pk=self._upload.pk, state__in=(State.QUEUED, State.RUNNING))
-        if (known := row.select_for_update().values_list("first_findings", flat=True).first()) is None:
+        if (known := row.select_for_update(no_key=True).values_list("first_findings", flat=True).first()) is None:
             return
         by_pattern: dict[object, dict[str, object]] = {}
         for finding in (*known, *found):

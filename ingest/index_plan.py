@@ -1,16 +1,15 @@
 """Divides an upload's logs into pieces of about one size."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from datetime import timedelta
 from itertools import pairwise
 from typing import NamedTuple
 
 from django.conf import settings
-from django.db.models import Count
 
-from ingest.analysis.log_table import ALL_LINES
+from ingest.analysis.log_table import ALL_LINES, can_begin_at
 from ingest.models import SourceFile, Upload
+from ingest.storage import Texts, open_texts
 
 _SHARES_TO_A_PIECE = 16
 # Within this, a time without a year is placed rightly from the file's start alone.
@@ -26,22 +25,26 @@ class Stretch(NamedTuple):
 def plan_pieces(upload: Upload) -> list[list[Stretch]]:
     """A streamed segment is one piece, since it is small and soon indexed again."""
     logs = upload.coverage.filter(source__startswith="log:")
-    # Which pod wrote a line of such a file may be said far above it.
-    by_file = logs.exclude(pod="").values("file").annotate(writers=Count("id"))
-    of_several_pods = set(by_file.filter(writers__gt=1).values_list("file", flat=True))
+    writers = defaultdict(set)
+    for number, *writer in logs.exclude(pod="").values_list("file", "pod", "component"):
+        writers[number].add(tuple(writer))
     piece_bytes = float("inf") if upload.streamed_until else _SHARES_TO_A_PIECE * settings.SHARE_BYTES
     pieces: dict[float, list[Stretch]] = defaultdict(list)
     planned = 0
-    for file in upload.files.filter(number__in=logs.values("file")).order_by("number"):
-        count = 1 if file.number in of_several_pods else round(file.size / piece_bytes)
-        for stretch in (stretches := list(_stretches(file, count))):
-            pieces[planned // piece_bytes].append(stretch)
-            planned += file.size // len(stretches)
+    with open_texts() as texts:
+        for file in upload.files.filter(number__in=logs.values("file")).order_by("number"):
+            # In a file that holds other pods' logs, a line's writer may be named far above it.
+            count = round(file.size / piece_bytes) if writers[file.number] <= {(file.pod, file.component)} else 1
+            bounds = [ALL_LINES.start, *_cuts(file, count, texts), ALL_LINES.stop]
+            for first, stop in pairwise(bounds):
+                pieces[planned // piece_bytes].append(Stretch(file.number, first, stop))
+                planned += file.size // (len(bounds) - 1)
     return list(pieces.values())
 
 
-def _stretches(file: SourceFile, count: int) -> Iterator[Stretch]:
-    cuts = {ALL_LINES.start, ALL_LINES.stop}
-    if file.start and file.end and file.end - file.start < _LONGEST_DIVIDED:
-        cuts |= {file.blocks[len(file.blocks) * index // count][0] for index in range(1, count)}
-    return (Stretch(file.number, first, stop) for first, stop in pairwise(sorted(cuts)))
+def _cuts(file: SourceFile, count: int, texts: Texts) -> list[int]:
+    """The lines at which to divide a file into about this many stretches."""
+    if not (file.start and file.end and file.end - file.start < _LONGEST_DIVIDED):
+        return []
+    lines = {file.blocks[len(file.blocks) * index // count][0] for index in range(1, count)}
+    return [line for line in sorted(lines) if can_begin_at(texts.of(file), line, file.start)]

@@ -16,6 +16,8 @@ from ingest.changes import announce
 from ingest.index_plan import Stretch, plan_pieces
 from ingest.jobs import Lease, enqueue
 from ingest.models import IndexPiece, Job, Upload
+from ingest.models.uploads import State
+from ingest.readers.text import Block
 from ingest.storage import Texts, discard, local_path, open_texts, publish
 from ingest.workers import live_slots
 from patterns.signals import Origin
@@ -47,6 +49,9 @@ def index_piece(lease: Lease) -> None:
     upload.refresh_from_db()
     name = publish(f"{upload.folder}/logs-piece.parquet", _write(lease, [Stretch(*row) for row in piece.stretches]))
     with lease.fence(name):
+        # Once a lane has failed, pages learn of it only when the others have ended.
+        if upload.jobs.filter(kind=Job.Kind.PIECE, state=State.FAILED).exists():
+            announce(upload.cluster_id, "evidence")
         # The lock makes the last two lanes take turns, so that one of them sees that it is the last.
         row = _locked(upload)
         if not _unwritten(upload, lane).filter(pk=piece.pk).update(file=name):
@@ -83,13 +88,15 @@ def _unwritten(upload: Upload, lane: Share) -> QuerySet[IndexPiece]:
 
 
 def _locked(upload: Upload) -> Upload:
-    return Upload.objects.select_for_update().get(pk=upload.pk)
+    return Upload.objects.select_for_update(no_key=True).get(pk=upload.pk)
 
 
 def _store_index(lease: Lease, path: Path) -> None:
     upload = lease.upload
     name = publish(f"{upload.folder}/logs.parquet", path)
     with lease.fence(name):
+        # This locks the cluster. Every writer takes that before the upload, or two could wait for each other.
+        announce(upload.cluster_id, "evidence")
         row = _locked(upload)
         if row.pack == upload.pack:
             drop_pieces(upload)
@@ -99,7 +106,6 @@ def _store_index(lease: Lease, path: Path) -> None:
             return
         discard(str(row.log_index))
         Upload.objects.filter(pk=upload.pk).update(log_index=name)
-        announce(row.cluster_id, "evidence")
 
 
 def _write(lease: Lease, stretches: Sequence[Stretch]) -> Path:
@@ -114,12 +120,16 @@ def _log_files(stretches: Sequence[Stretch], texts: Texts, lease: Lease) -> Iter
     upload = lease.upload
     numbers = (stretches[0].file_number, stretches[-1].file_number) if stretches else (0, -1)
     files = {file.number: file for file in upload.files.filter(number__range=numbers, status="read")}
-    for number, first, stop in stretches:
+
+    def reported(block: Block) -> Block:
         lease.report(0, "Indexing")
+        return block
+
+    for number, first, stop in stretches:
         # It is gone if the upload has just been read again.
         if file := files.get(number):
             origin = Origin(file.component, file.node, file.namespace, file.pod)
-            blocks = lead_in(texts.of(file), first, file.start)
+            blocks = map(reported, lead_in(texts.of(file), first))
             yield LogFile(
                 file_id(str(upload.pk), number), origin, file.start, blocks, file.withheld, range(first, stop)
             )

@@ -60,7 +60,7 @@ def read_share(lease: Lease) -> None:
     files = {field: publish(f"{upload.folder}/part-{field}", path) for field, path in paths.items() if path}
     with lease.fence(*files.values()):
         # The lock makes the last two shares take turns, so that one of them sees that it is the last.
-        Upload.objects.select_for_update().get(pk=upload.pk)
+        Upload.objects.select_for_update(no_key=True).get(pk=upload.pk)
         upload.parts.create(share=share.index, **files)
         if upload.parts.count() == share.count:
             enqueue(Job.Kind.ASSEMBLE, upload.cluster, upload)
@@ -117,10 +117,10 @@ def _complete(upload: Upload, parts: Sequence[Part], lease: Lease) -> None:
     lease.report(95, "Matching patterns")
     rematch(lease, gathered.audit)
     with lease.fence():
+        announce(upload.cluster_id, "evidence")
         Upload.objects.filter(pk=upload.pk).update(state=State.DONE, percent=100, activity="", first_findings=[])
         _drop_parts(upload)
         enqueue(Job.Kind.INDEX, upload.cluster, upload)
-        announce(upload.cluster_id, "evidence")
         if not upload.streamed_until:
             Tally.add("uploads_read")
             Tally.add("upload_bytes_read", upload.size)

@@ -222,9 +222,9 @@ def _fail(row: QuerySet[Job], message: str) -> None:
     if not (job := row.select_for_update().first()):
         return
     row.update(state=State.FAILED, error=message)
+    announce(job.cluster_id, "evidence")
     _upload_of(job).update(state=State.FAILED, error=message, activity="", first_findings=[])
     Tally.add("job_failures")
-    announce(job.cluster_id, "evidence")
 
 
 def _pending(job: Job) -> QuerySet[Upload]:

@@ -77,11 +77,11 @@ def queue(upload: Upload, cluster_name: str, names: Sequence[str], stored: Seque
 def read_again(upload: Upload) -> None:
     """Queue an upload that has finished or failed, for the present parsers and patterns."""
     settled = Upload.objects.filter(pk=upload.pk, state__in=(State.DONE, State.FAILED))
+    announce(upload.cluster_id, "evidence")
     if settled.update(state=State.QUEUED, percent=0, activity="", error="", first_findings=[]):
         # After one share has failed, the others may still be at work.
         upload.jobs.filter(kind=Job.Kind.READ).delete()
         jobs.enqueue(Job.Kind.INGEST, upload.cluster, upload)
-        announce(upload.cluster_id, "evidence")
 
 
 @transaction.atomic
@@ -116,11 +116,14 @@ def _delete_files(folders: Sequence[str]) -> None:
 def release_held(upload: Upload, cluster_name: str) -> None:
     """Answer a held upload's question: mix it into the cluster of this name, which may be its own or a new one."""
     cluster = cluster_named(cluster_name)
+    # In the order in which a job locks them: its own row, the cluster, the upload.
+    upload.jobs.update(cluster=cluster)
+    announce(upload.cluster_id, "evidence")
     held = Upload.objects.filter(pk=upload.pk, state=State.DONE).exclude(question="")
     if not held.update(cluster=cluster, question="", included=True):
         raise ValidationError("This upload is not held.")
-    upload.jobs.update(cluster=cluster)
-    announce(upload.cluster_id, "evidence")
+    # A job may have queued its successor meanwhile.
+    upload.jobs.filter(state=State.QUEUED).update(cluster=cluster)
     evidence_changed(cluster)
     upload.refresh_from_db()
 

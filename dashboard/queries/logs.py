@@ -52,13 +52,13 @@ class Indexes:
 
 def indexes(cluster: Cluster) -> Indexes:
     has_logs = Exists(Coverage.objects.filter(upload=OuterRef("pk"), source__startswith="log:"))
-    uploads = list(cluster.uploads.filter(has_logs, included=True))
-    working = set(Job.objects.filter(cluster=cluster, state__in=("queued", "running")).values_list("upload", flat=True))
+    has_job = Exists(Job.objects.filter(upload=OuterRef("pk"), state__in=("queued", "running")))
+    uploads = list(cluster.uploads.filter(has_logs, included=True).annotate(has_job=has_job))
     missing = [upload for upload in uploads if not upload.log_index]
     return Indexes(
         [upload for upload in uploads if upload.log_index],
-        [upload for upload in missing if upload.pk in working],
-        [upload for upload in missing if upload.pk not in working],
+        [upload for upload in missing if upload.has_job],
+        [upload for upload in missing if not upload.has_job],
     )
 
 

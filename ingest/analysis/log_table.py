@@ -63,17 +63,15 @@ def join_log_tables(pieces: Iterable[Path], path: Path) -> None:
                     writer.write_table(file.read_row_group(group))
 
 
-def lead_in(text: PackedFile, first: int, start: datetime | None) -> Iterator[Block]:
-    """Blocks from far enough before a line to mask it, and to give it the time of an earlier one."""
-    reach = KEY_LINES
-    while reach < first and not _has_time(next(text.blocks(first - reach)), first, start):
-        reach *= 4
-    return text.blocks(first - reach)
+def lead_in(text: PackedFile, first: int) -> Iterator[Block]:
+    """Blocks from far enough before a line to mask it."""
+    return text.blocks(first - KEY_LINES)
 
 
-def _has_time(block: Block, before: int, start: datetime | None) -> bool:
+def can_begin_at(text: PackedFile, first: int, start: datetime) -> bool:
+    """A line with no time takes that of an earlier one, so its lead-in must hold such a line."""
     framer = Framer(Clock(start))
-    return any(framer.peek(number, raw).time for number, raw in block.numbered() if number < before)
+    return any(framer.peek(number, raw).time for number, raw in next(lead_in(text, first)).numbered() if number < first)
 
 
 def _schema() -> "Schema":

@@ -1,20 +1,24 @@
 """However a log index is divided, it holds the same lines."""
 
+import json
 import uuid
 from datetime import timedelta
 from functools import partial
+from unittest.mock import Mock
 
 import pytest
 from pyarrow.parquet import read_table
 
+from ingest import jobs
 from ingest.analysis import reading
+from ingest.changes import page_version
 from ingest.models import IndexPiece, Job, WorkerSlot
 from ingest.readers.text import read_blocks
 from ingest.storage import delete_discarded, local_path
 from ingest.tasks import run_job
 from ingest.uploading import read_again
 from tests.analysis.test_masking import BODY, KEY
-from tests.builders import AUDIT_STACK, klog
+from tests.builders import AUDIT_STACK, klog, pod
 from tests.framings import FRAMINGS, START, in_a_dump
 
 
@@ -32,6 +36,7 @@ LINES = [
 FILES = {
     **{f"{name}.log": FRAMINGS[name](LINES) for name in ("bare", "cri-partial", "docker", "journal")},
     "dump.txt": in_a_dump(LINES) + in_a_dump(LINES).replace("m0", "m1"),
+    "dump-of-one.txt": in_a_dump(LINES) + json.dumps({"kind": "PodList", "items": [pod()]}, indent=4),
     "a-year.log": "2024-03-12T09:14:00Z starting\n" + FRAMINGS["bare"](steps(0, 360, timedelta(days=1))),
     "empty.log": "",
     "stack.log": AUDIT_STACK,
@@ -87,6 +92,18 @@ def test_a_new_upload_waits_for_one_piece_in_each_lane(send, in_pieces):
     send({"next.log": klog("09:00:00.000000", "hello")})
     work_until("ingest")
     assert first.index_pieces.exclude(file="").count() == 3 < first.index_pieces.count()
+
+
+def test_a_lane_that_fails_leaves_the_verdict_and_the_logs_page_says_so(send, in_pieces, work, user):
+    in_pieces()
+    upload = send({"bare.log": FILES["bare.log"]})
+    jobs.run(work_until("piece").pk, Mock(side_effect=jobs.JobError("It broke.")))
+    page, seen = f"/clusters/{upload.cluster_id}/logs/", page_version(upload.cluster_id)
+    assert "still being indexed" in user.get(page).text
+    work()
+    assert page_version(upload.cluster_id) != seen
+    assert "could not be indexed" in user.get(page).text
+    assert upload.cluster.uploads.get().state == "done"
 
 
 @pytest.mark.parametrize("stage", ["piece", "join"])
