@@ -4,13 +4,13 @@ import os
 import signal
 import subprocess
 import sys
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from pathlib import Path
 
 import httpx
 import ryaml
 
-from tests.site.servers import Postgres, Redis, Site, descendants, is_listening, wait_for
+from tests.site.servers import Postgres, Redis, Site, descendants, is_listening, signal_all, wait_for
 
 ROOT = Path(__file__).parents[2]
 SERVICES = ryaml.loads((ROOT / "compose.yaml").read_text())["services"]
@@ -18,9 +18,7 @@ QUICK_TO_RECOVER = {"PLANEWATCH_JOB_LEASE_SECONDS": "4", "PLANEWATCH_SHARE_BYTES
 
 
 def kill(pids):
-    for pid in pids:
-        with suppress(ProcessLookupError):
-            os.kill(pid, signal.SIGKILL)
+    signal_all(pids, signal.SIGKILL)
 
 
 class Embedded(Site):

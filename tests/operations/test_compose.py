@@ -5,6 +5,7 @@ import subprocess
 
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
+from redis import Redis
 
 from tests.builders import alert, audit_event
 from tests.operations.deployment import ROOT, SERVICES, Team
@@ -54,7 +55,8 @@ def test_each_health_check_passes_while_its_service_runs(site):
             command, env={**site.environment_of(host), "no_proxy": "*"}, capture_output=True
         ).returncode
 
-    assert [check(name, name) for name in ("web", "worker", "live-worker", "scheduler")] == [0] * 4
+    for name in ("web", "worker", "live-worker", "scheduler"):
+        wait_for(lambda name=name: check(name, name) == 0, f"the health check of {name}")
     assert check("worker", "a-host-with-no-worker") == 1
 
 
@@ -64,6 +66,8 @@ def test_workers_on_two_hosts_share_one_upload(site, evidence, undisturbed):
     assert site.readiness().json()["worker"] == "missing"
     hosts = [site.launch("worker", name, "--concurrency=1") for name in ("worker", "second-worker")]
     wait_for(lambda: metric(site, "planewatch_worker_slots", queue="uploads") == 2, "both workers")
+    with Redis.from_url(site.redis.url) as broker:
+        wait_for(lambda: broker.info()["blocked_clients"] >= 3, "them and the live worker to listen")
     status = site.ingest("shared", evidence)
     assert status["report"] == undisturbed
     records = [json.loads(line) for line in site.logs().splitlines()]

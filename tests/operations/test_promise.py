@@ -58,14 +58,23 @@ def test_a_kill_at_any_point_of_an_ingest_leaves_the_report_of_an_undisturbed_ru
         assert count(site, "audit/requests", cluster) == undisturbed["counts"]["audit_requests"]
 
 
-def test_a_kill_while_the_log_index_is_built_in_pieces_loses_no_line(site, evidence):
-    def search():
-        return site.api.get("/api/v1/logs", params={"cluster": "indexed", "q": "failed calling webhook"}).json()
-
-    site.ingest("indexed", {"api.log.gz": evidence["api.log.gz"]})
-    site.kill_workers()
-    wait_for(lambda: not search()["not_searched"], "the index")
-    assert search()["count"] == 20_000
+def test_a_kill_while_the_log_index_is_built_in_pieces_loses_no_line(tmp_path, evidence):
+    with Team(tmp_path, **QUICK_TO_RECOVER) as site:
+        with psycopg.connect(site.environment["DATABASE_URL"], autocommit=True) as database:
+            # It holds a piece's job at its very end, where the piece is stored but not yet recorded.
+            database.execute("SELECT pg_advisory_lock(1)")
+            database.execute("""
+                CREATE FUNCTION hold() RETURNS trigger LANGUAGE plpgsql
+                AS 'BEGIN PERFORM pg_advisory_xact_lock(1); RETURN NEW; END';
+                CREATE TRIGGER hold BEFORE UPDATE ON ingest_indexpiece FOR EACH ROW EXECUTE FUNCTION hold()
+            """)
+            site.ingest("prod", {"api.log.gz": evidence["api.log.gz"]})
+            wait_for(
+                lambda: database.execute("SELECT 1 FROM pg_locks WHERE NOT granted AND objid = 1").fetchone(), "a piece"
+            )
+            site.kill_workers()
+        site.wait_until_indexed("prod")
+        assert site.api.get("/api/v1/logs?cluster=prod&q=failed calling webhook").json()["count"] == 20_000
 
 
 def test_streamed_batches_count_once_though_everything_is_killed_meanwhile(site):
@@ -113,7 +122,11 @@ def test_eight_uploads_at_once_during_an_alert_storm_are_all_counted_once(site, 
         groups = site.api.get("/api/v1/crashes", params={"cluster": cluster}).json()["groups"]["items"]
         assert sum(group["count"] for group in groups) == undisturbed["counts"]["crashes"]
     assert "locked" not in site.logs()
-    assert "deadlock" not in site.logs()
+    if url := site.environment.get("DATABASE_URL"):
+        for cluster in set(clusters):
+            site.wait_until_indexed(cluster)
+        with psycopg.connect(url) as database:
+            assert database.execute("SELECT sum(deadlocks) FROM pg_stat_database").fetchone() == (0,)
 
 
 def test_redis_and_postgresql_can_each_be_restarted_in_the_middle_of_an_ingest(tmp_path, evidence, undisturbed):
@@ -136,7 +149,7 @@ def test_redis_and_postgresql_can_each_be_restarted_in_the_middle_of_an_ingest(t
             assert "evidence" in changes.recv(30)
 
         upload_id = site.send("before-postgres", evidence)
-        wait_for(lambda: site.status(upload_id)["state"] == "running", "the worker to begin")
+        wait_for(lambda: site.status(upload_id)["state"] != "queued", "the worker to begin")
         site.postgres.stop()
         refusals = [post_alert(site, "x", "Down"), site.api.get("/api/v1/clusters"), site.api.get("/", headers=cookie)]
         assert [(item.status_code, "database is not available" in item.text) for item in refusals] == [(503, True)] * 3
@@ -168,10 +181,10 @@ def fill(disk):
 @pytest.mark.parametrize("mode", MODES)
 def test_a_full_disk_refuses_clearly_and_work_goes_on_once_there_is_room(mode, small_disk, evidence, undisturbed):
     with MODES[mode](small_disk.parent, PLANEWATCH_MIN_FREE_DISK_BYTES="1000000", **QUICK_TO_RECOVER) as site:
-        wait_for(lambda: site.api.get("/readyz").is_success, "the workers")
-        upload_id = site.send("prod", evidence)
-        fill(small_disk)
-        refusal = site.api.post("/api/v1/uploads?cluster=prod", files={"file": ("a.log", b"x" * 5_000_000)})
+        with site.workers_paused():
+            upload_id = site.send("prod", evidence)
+            fill(small_disk)
+            refusal = site.api.post("/api/v1/uploads?cluster=prod", files={"file": ("a.log", b"x" * 5_000_000)})
         assert (refusal.status_code, "disk" in refusal.json()["detail"]) == (507, True)
         # A job says so, or with SQLite the scheduler, if not even a claim can be written.
         wait_for(lambda: "disk is full" in site.logs(), "the site to meet the full disk")

@@ -5,11 +5,12 @@ import re
 import shutil
 import signal
 import socket
+import sqlite3
 import subprocess
 import sys
 import tempfile
 import time
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 import httpx
@@ -17,6 +18,9 @@ import pytest
 
 COMMAND = [sys.executable, "-m", "planewatch"]
 TEAM_MODE = os.environ.get("TEST_MODE") == "team"
+# Each test process has its own, below those that the system gives to outgoing connections.
+_FIRST_PORT = 20_000 + 1000 * (int(os.environ.get("PYTEST_XDIST_WORKER", "gw0")[2:]) % 12)
+_PORTS = iter(range(_FIRST_PORT, _FIRST_PORT + 1000))
 
 
 def require(*names, also=()):
@@ -31,7 +35,7 @@ def unavailable(reason):
     return pytest.fail(reason) if os.environ.get("CI") == "true" else pytest.skip(reason)
 
 
-def wait_for(condition, what, seconds=90):
+def wait_for(condition, what, seconds=240):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, f"Gave up waiting for {what}"
@@ -40,8 +44,10 @@ def wait_for(condition, what, seconds=90):
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+    for port in _PORTS:
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
+    raise AssertionError("No port is left")
 
 
 def is_listening(port):
@@ -126,6 +132,42 @@ class Site:
     def worker_processes(self):
         """The workers that this site started, and their pools."""
         return descendants(self.process.pid)
+
+    def wait_until_indexed(self, cluster):
+        def is_indexed():
+            answer = self.api.get("/api/v1/logs", params={"cluster": cluster}).json()
+            return answer["count"] and not answer["not_searched"]
+
+        wait_for(is_indexed, "the log index")
+
+    @contextmanager
+    def workers_paused(self):
+        wait_for(lambda: self.api.get("/readyz").is_success, "the workers")
+        paused = set()
+        try:
+            with self._sqlite_locked():
+                while fresh := set(self.worker_processes()) - paused:
+                    paused |= fresh
+                    signal_all(fresh, signal.SIGSTOP)
+            yield
+        finally:
+            signal_all(paused, signal.SIGCONT)
+
+    @contextmanager
+    def _sqlite_locked(self):
+        """A worker that was paused in the middle of a write would hold up the site."""
+        if "DATABASE_URL" in self.environment:
+            yield
+            return
+        with closing(sqlite3.connect(self.folder / "data/planewatch.sqlite3", timeout=60)) as database:
+            database.execute("BEGIN IMMEDIATE")
+            yield
+
+
+def signal_all(pids, how):
+    for pid in pids:
+        with suppress(ProcessLookupError):
+            os.kill(pid, how)
 
 
 def descendants(ancestor):

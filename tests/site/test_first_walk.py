@@ -1,8 +1,6 @@
 """What a new user does, in Chromium, against the real site and worker."""
 
 import base64
-import os
-import signal
 
 from playwright.sync_api import expect
 
@@ -26,16 +24,12 @@ def test_from_the_printed_link_to_a_cited_verdict_and_a_clusters_health(site, pa
     expect(page.get_by_role("heading", name="Sign in")).to_be_visible()
     page.goto(site.printed_link)
 
-    # The worker is held, so that the page is certainly open before there is anything to show.
-    worker = site.worker_processes()[0]
-    os.killpg(worker, signal.SIGSTOP)
-    try:
+    # The workers are held, so that the page is certainly open before there is anything to show.
+    with site.workers_paused():
         drop(page, RECORDED_CRASH)
         expect(page.locator(".progress")).to_contain_text("Waiting for a worker")
         expect(page.locator("[data-connection]")).to_have_text("Live")
         page.evaluate("window.neverReloaded = true")
-    finally:
-        os.killpg(worker, signal.SIGCONT)
 
     finding = page.locator(".finding")
     expect(finding.locator(".badge")).to_have_text("confirmed")

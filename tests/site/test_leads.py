@@ -22,6 +22,7 @@ def open_cluster(site, page, name):
 
 def test_an_unknown_crash_becomes_a_pattern_that_matches_on_a_second_cluster(site, page):
     assert site.ingest("first", {"ledger.log": crash_log(17)})["report"]["findings"] == []
+    site.wait_until_indexed("first")
     page.goto(site.printed_link)
     open_cluster(site, page, "first")
     page.get_by_role("link", name="Look for leads").click()
@@ -61,6 +62,7 @@ def test_an_unknown_crash_becomes_a_pattern_that_matches_on_a_second_cluster(sit
 
 def test_a_dragged_range_gives_leads_and_ticked_lines_give_a_draft(site, page):
     site.ingest("third", {"ledger.log": crash_log(5) + crash_log(6).replace(" 09:", " 10:")})
+    site.wait_until_indexed("third")
     page.goto(site.run("sign-in-link", "--port", str(site.port)))
     open_cluster(site, page, "third")
     page.get_by_role("navigation", name="Cluster").get_by_role("link", name="Timeline").click()

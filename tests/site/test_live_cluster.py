@@ -85,7 +85,7 @@ def test_requests_events_and_a_crash_arrive_through_outages_of_either_side(site,
                 {"containerStatuses": [{**container, "state": {"waiting": {"reason": "CrashLoopBackOff"}}}]},
             )
             wait_for(lambda: ask("findings")["count"] and ask("crashes")["crash_loops"]["count"], "the previous log")
-            assert ask("findings")["items"][0]["verdict"] == "confirmed"
+            wait_for(lambda: ask("findings")["items"][0]["verdict"] == "confirmed", "the verdict")
 
             site.stop()
             raise_event("DuringOurOutage")

@@ -40,9 +40,7 @@ def clusters(site):
         item["name"]: f"{site.url}/clusters/{item['id']}/" for item in site.api.get("/api/v1/clusters").json()["items"]
     }
     for name in found:
-        wait_for(
-            lambda name=name: site.api.get("/api/v1/logs", params={"cluster": name}).json()["count"], "the log index"
-        )
+        site.wait_until_indexed(name)
     return found
 
 

@@ -92,8 +92,8 @@ def test_a_killed_worker_loses_nothing_and_ctrl_c_stops_everything(tmp_path):
         for pid in site.worker_processes():
             os.kill(pid, signal.SIGKILL)
         assert site.result(upload_id)["report"]["counts"]["webhook_timeouts"] == 60_000
+        wait_for(lambda: len(site.worker_processes()) > 3, "both workers and their pools")
         started = set(site.worker_processes())
-        assert len(started) > 1
         assert site.stop(signal.SIGINT) == 0
         wait_for(lambda: started.isdisjoint(pid for pid, _, _ in processes()), "the worker to end")
         assert "Traceback" not in site.log.read_text()

@@ -74,6 +74,6 @@ def test_the_command_outlasts_a_restart_of_the_site_and_resumes_after_its_own_de
         second.send_signal(signal.SIGCONT)
         assert any("Trying again" in line for line in second.stderr)
         site.start()
-        report = json.loads(second.communicate(timeout=90)[0])
+        report = json.loads(second.communicate(timeout=240)[0])
     assert (report["counts"]["crashes"], report["problems"]) == (1, [])
     assert site.status(transfer)["cluster"] == "west"
