@@ -40,4 +40,5 @@ def main(sections: tuple[str, ...], shared: Path, cache: Path) -> None:
             click.echo(row)
 
 
-main()
+if __name__ == "__main__":
+    main()

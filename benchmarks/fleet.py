@@ -1,16 +1,17 @@
-"""Every page, with one cluster stored and with a fleet. It runs in a process of its own, to count queries."""
+"""Every page, with one cluster stored and with a fleet. Each has a process of its own, and they take turns."""
 
-import json
-import statistics
-import sys
+import os
 import tempfile
 from collections.abc import Iterator
+from concurrent.futures import Executor, ProcessPoolExecutor
+from contextlib import contextmanager
 from datetime import timedelta
-from functools import partial
+from functools import cache, partial
+from multiprocessing import get_context
 from typing import Any
 
 from benchmarks.inputs import Inputs
-from benchmarks.measuring import Row, at_most, check, run, timed
+from benchmarks.measuring import Row, at_most, check, side_by_side, timed
 
 _CLUSTERS = 200
 _ALERTS_EACH = 500
@@ -18,8 +19,12 @@ _ALERTS_TO_AN_INCIDENT = 10
 
 
 def pages(inputs: Inputs) -> Iterator[Row]:
-    with tempfile.TemporaryDirectory() as folder:
-        alone, among = json.loads(run([sys.executable, "-m", "benchmarks.fleet"], PLANEWATCH_DATA_DIR=folder).output)
+    alone, among = {}, {}
+    with _site_with(1) as one, _site_with(_CLUSTERS) as fleet:
+        for small, large in zip(_ask(one, _paths), _ask(fleet, _paths), strict=True):
+            queries = _ask(one, _count_queries, small), _ask(fleet, _count_queries, large)
+            seconds = side_by_side(partial(_ask, one, _time, small), partial(_ask, fleet, _time, large), rounds=25)
+            alone[small], among[small] = zip(seconds, queries, strict=True)
     ranked = sorted(alone, key=lambda path: -among[path][0] / alone[path][0])
     for place, path in zip(("worst", "next"), ranked, strict=False):
         work = f"{len(alone)} pages, 200 clusters and 100,000 alerts: the {place}, `{path}`"
@@ -28,6 +33,29 @@ def pages(inputs: Inputs) -> Iterator[Row]:
     yield Row(
         "Pages that make more queries with the fleet", ", ".join(grown) or "None", target="None", is_met=not grown
     )
+
+
+@contextmanager
+def _site_with(clusters: int) -> Iterator[Executor]:
+    with tempfile.TemporaryDirectory() as folder, ProcessPoolExecutor(1, get_context("spawn")) as site:
+        _ask(site, _fill, folder, clusters)
+        yield site
+
+
+def _ask(site: Executor, function: Any, *arguments: object) -> Any:
+    return site.submit(function, *arguments).result()
+
+
+def _fill(folder: str, clusters: int) -> None:
+    from planewatch.commands.site import set_up
+
+    os.environ["PLANEWATCH_DATA_DIR"] = folder
+    set_up()
+    from dashboard.models import Alert
+
+    for number in range(clusters):
+        _add_cluster(f"cluster-{number}")
+    check("number of alerts", Alert.objects.count(), clusters * _ALERTS_EACH)
 
 
 def _add_cluster(name: str) -> None:
@@ -85,43 +113,33 @@ def _paths() -> list[str]:
     ]
 
 
-def _measure(client: Any, path: str) -> tuple[float, int]:
+@cache
+def _client() -> Any:
+    from django.contrib.auth.models import User
+    from django.test import Client
+
+    client = Client(SERVER_NAME="127.0.0.1")
+    client.force_login(User.objects.create_superuser("benchmark"), "django.contrib.auth.backends.ModelBackend")
+    return client
+
+
+def _time(path: str) -> float:
+    """Just after one cluster has changed."""
+    from ingest.changes import announce
+
+    announce(1, "evidence")
+    return timed(partial(_client().get, path))
+
+
+def _count_queries(path: str) -> int:
     from django.db import connection, reset_queries
     from django.test.utils import CaptureQueriesContext
 
     from ingest.changes import announce
 
-    def after_a_change() -> float:
-        announce(1, "evidence")
-        return timed(partial(client.get, path))
-
-    after_a_change()
+    _time(path)
     announce(1, "evidence")
     reset_queries()
     with CaptureQueriesContext(connection) as queries:
-        check(f"status of {path}", client.get(path).status_code, 200)
-    count = len(queries)
-    return statistics.median(after_a_change() for _ in range(25)), count
-
-
-def _main() -> None:
-    from planewatch.commands.site import set_up
-
-    set_up()
-    from django.contrib.auth.models import User
-    from django.test import Client
-
-    from dashboard.models import Alert
-
-    client = Client(SERVER_NAME="127.0.0.1")
-    client.force_login(User.objects.create_superuser("benchmark"), "django.contrib.auth.backends.ModelBackend")
-    _add_cluster("first")
-    alone = {path: _measure(client, path) for path in _paths()}
-    for number in range(1, _CLUSTERS):
-        _add_cluster(f"cluster-{number}")
-    check("number of alerts", Alert.objects.count(), _CLUSTERS * _ALERTS_EACH)
-    print(json.dumps([alone, {path: _measure(client, path) for path in alone}]))
-
-
-if __name__ == "__main__":
-    _main()
+        check(f"status of {path}", _client().get(path).status_code, 200)
+    return len(queries)
