@@ -60,7 +60,7 @@ class FileParser:
         head = b"".join(block.data for block in opening)
         blocks = chain(opening, blocks)
         start = _PREAMBLE.match(head).end()  # type: ignore[union-attr]
-        if not head.strip():
+        if not head or head.isspace():
             output.skip_reason = EMPTY
         elif output.path.rpartition("/")[2] == "timestamp" and (times := _capture_times(head)):
             output.format, output.captured = "capture time", times

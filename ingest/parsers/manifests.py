@@ -130,6 +130,8 @@ class ManifestReader:
 def _audits_a_secret(value: dict[str, Any]) -> bool:
     """Masking goes line by line, so it cannot tell whose body it sees in an event that is spread over many."""
     event = value.get("@message") or value
+    if not isinstance(event, dict) or not ("objectRef" in event or "protoPayload" in event):
+        return False
     with suppress(ValueError):
         view = View(event)
         if view.raw("objectRef.resource") == "secrets":

@@ -9,7 +9,7 @@ from patterns.signals import Origin
 _POD_UID = r"[0-9a-f-]{32,36}"
 _AUDITED = r"kube-apiserver|openshift-apiserver|oauth-apiserver|oauth-server|etcd"
 
-# Named groups are fields of Origin. The first layout that fits is taken.
+# Named groups are fields of Origin. The first layout that fits is taken. Only paths with "log" in them are tried.
 _LOG_LAYOUTS = [
     re.compile(f"(?:^|/){source}$")
     for source in (
@@ -83,7 +83,7 @@ class Placement:
 
 def sysdump_time(path: str) -> datetime | None:
     """A sysdump's names hold the collector's local time, with no zone. It is taken as UTC."""
-    match = _SYSDUMP_TIME.search(path)
+    match = _SYSDUMP_TIME.search(path) if "sysdump" in path or "metrics-" in path else None
     try:
         return datetime.strptime(f"{match[1] or match[2]}Z", "%Y%m%d-%H%M%S%z") if match else None
     except ValueError:
@@ -91,12 +91,12 @@ def sysdump_time(path: str) -> datetime | None:
 
 
 def place(path: str) -> Placement:
-    for layout in _LOG_LAYOUTS:
+    for layout in _LOG_LAYOUTS if "log" in path else ():
         if match := layout.search(path):
             found = {name: value for name, value in match.groupdict().items() if value}
             found.setdefault("node", static_pod_node(found.get("namespace", ""), found.get("pod", "")))
             return Placement(Origin(**found), is_log=True, is_current=path.endswith("/current.log"))
-    if match := _LOOSE_AUDIT_LOG.search(path):
+    if "-audit" in path and (match := _LOOSE_AUDIT_LOG.search(path)):
         return Placement(Origin(node=match["node"]))
     name = path.rpartition("/")[2].lower()
     component = next((component for hint, component in _COMPONENT_BY_NAME if hint.search(name)), "")

@@ -53,8 +53,13 @@ _TELLING_FIELDS = {
 
 
 def kind_by_shape(view: View) -> str:
-    for path, kind in _TELLING_FIELDS.items():
-        with suppress(ValueError):
-            if view.raw("metadata.name") and view.raw(path) is not None:
-                return kind
+    with suppress(ValueError):
+        if view.raw("metadata.name"):
+            return next((kind for path, kind in _TELLING_FIELDS.items() if _has(view, path)), "")
     return ""
+
+
+def _has(view: View, path: str) -> bool:
+    with suppress(ValueError):
+        return view.raw(path) is not None
+    return False
