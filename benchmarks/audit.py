@@ -2,11 +2,12 @@
 
 import shlex
 from collections.abc import Callable, Iterator
-from functools import cache, partial
+from functools import partial
 
 from benchmarks.inputs import COPIES, Inputs
 from benchmarks.measuring import (
     Row,
+    around,
     at_most,
     check,
     faster,
@@ -34,23 +35,27 @@ _FILTERS = (
 
 
 def ingest(inputs: Inputs) -> Iterator[Row]:
-    jq, offline, uploaded = _usual(inputs)
+    jq, offline, uploaded = side_by_side(*(partial(measure, inputs) for measure in (_jq, _offline, _uploaded)))
     yield faster("`analyze`, 1M audit requests", offline, _JQ, jq, 5)
     yield faster("The same, upload to queryable", uploaded, _JQ, jq, 3)
 
 
 def large(inputs: Inputs) -> Iterator[Row]:
-    (jq, offline, uploaded), logs = _usual(inputs), inputs.large_audit
-    finished, report = analyze(logs)
+    logs = inputs.large_audit
+    offline, (finished, report) = around(partial(_offline, inputs), partial(analyze, logs))
     check("number of requests", report["counts"]["audit_requests"], inputs.audit_totals["requests"] * COPIES)
     yield at_most("`analyze`, 10M audit requests", finished.seconds, "1M", offline, 12)
     yield memory("The same", finished.peak_bytes)
     with new_site() as site, watching_memory(site) as peaks:
-        seconds, _ = upload(site, "large", sorted(logs.iterdir()))
+        uploaded, (seconds, _) = around(
+            partial(_uploaded, inputs), partial(upload, site, "large", sorted(logs.iterdir()))
+        )
         _check_totals(site, "large", inputs, COPIES)
         yield at_most("Upload, 10M audit requests", seconds, "1M", uploaded, 12)
         until_idle(site)
-        times = [timed(question) for _ in range(2) for question in _questions(site)]
+        jq, times = around(
+            partial(_jq, inputs), lambda: [timed(question) for _ in range(2) for question in _questions(site)]
+        )
         yield faster(f"{len(times)} questions to 10M requests, p95", percentile(times, 95), f"{_JQ} on 1M", jq, 50)
         yield Row("The same, median and slowest", f"{spoken(percentile(times, 50))}, {spoken(max(times))}")
         stored = size_of(site.folder / "data") / (inputs.audit_totals["bytes"] * COPIES)
@@ -83,25 +88,23 @@ def workers(inputs: Inputs) -> Iterator[Row]:
         yield Row(work, spoken(two), f"One: {spoken(one)}", f"{one / two:.2f} times faster")
 
 
-@cache
-def _usual(inputs: Inputs) -> list[float]:
-    logs, totals = inputs.audit, inputs.audit_totals
+def _jq(inputs: Inputs) -> float:
+    finished = run(f"zcat {shlex.quote(str(inputs.audit))}/*.gz | jq -r .user.username | sort | uniq -c")
+    lines = sum(int(line.split()[0]) for line in finished.output.splitlines())
+    check("number of lines", lines, inputs.audit_totals["lines"])
+    return finished.seconds
 
-    def jq() -> float:
-        finished = run(f"zcat {shlex.quote(str(logs))}/*.gz | jq -r .user.username | sort | uniq -c")
-        check("number of lines", sum(int(line.split()[0]) for line in finished.output.splitlines()), totals["lines"])
-        return finished.seconds
 
-    def offline() -> float:
-        finished, report = analyze(logs)
-        check("number of requests", (report["counts"]["audit_requests"], report["problems"]), (totals["requests"], []))
-        return finished.seconds
+def _offline(inputs: Inputs) -> float:
+    finished, report = analyze(inputs.audit)
+    check("number of requests", report["counts"]["audit_requests"], inputs.audit_totals["requests"])
+    check("problems", report["problems"], [])
+    return finished.seconds
 
-    def uploaded() -> float:
-        with new_site() as site:
-            return _upload_usual(site, inputs)
 
-    return side_by_side(jq, offline, uploaded)
+def _uploaded(inputs: Inputs) -> float:
+    with new_site() as site:
+        return _upload_usual(site, inputs)
 
 
 def _upload_usual(site: Site, inputs: Inputs) -> float:

@@ -3,10 +3,10 @@
 import shlex
 import tempfile
 from collections.abc import Iterator
-from functools import cache, partial
+from functools import partial
 
 from benchmarks.inputs import COPIES, Inputs
-from benchmarks.measuring import Row, at_most, check, faster, memory, run, side_by_side, size_of, spoken, timed
+from benchmarks.measuring import Row, around, at_most, check, faster, memory, run, side_by_side, size_of, spoken, timed
 from benchmarks.running import analyze, new_site, until_idle, upload, watching_memory
 from ingest.analysis.catalog import load_patterns
 from tests.site.servers import Site
@@ -24,7 +24,7 @@ _SEARCHES = ("leader election lost", "connection refused", "error")
 
 
 def ingest(inputs: Inputs) -> Iterator[Row]:
-    omg, offline, uploaded = _usual(inputs)
+    omg, offline, uploaded = side_by_side(*(partial(measure, inputs) for measure in (_omg, _offline, _uploaded)))
     yield faster("`analyze`, the unpacked must-gather", offline, _OMG, omg, 4)
     yield faster("The same as a tar.gz, upload to verdict", uploaded, _OMG, omg, 1.5)
     others = ",".join(pattern.id for pattern in load_patterns().patterns if pattern.id not in _FOUNDING)
@@ -38,16 +38,19 @@ def ingest(inputs: Inputs) -> Iterator[Row]:
 
 
 def large(inputs: Inputs) -> Iterator[Row]:
-    (_, offline, uploaded), archive, logs = _usual(inputs), inputs.large_bundle_archive, inputs.large_logs
-    finished, report = analyze(inputs.large_bundle)
+    archive, logs = inputs.large_bundle_archive, inputs.large_logs
+    offline, (finished, report) = around(partial(_offline, inputs), partial(analyze, inputs.large_bundle))
     _check_counts(report, COPIES)
     yield at_most("`analyze`, ten times the must-gather", finished.seconds, "Once", offline, 12)
     yield memory("The same", finished.peak_bytes)
     with new_site() as site, watching_memory(site) as peaks:
-        seconds, report = upload(site, "large", [archive])
+        # The index is waited for, or building it would slow the usual upload that follows.
+        uploaded, ((seconds, report), indexing) = around(
+            partial(_uploaded, inputs), lambda: (upload(site, "large", [archive]), timed(partial(until_idle, site)))
+        )
         _check_counts(report, COPIES)
         yield at_most("Upload, ten times the must-gather", seconds, "Once", uploaded, 12)
-        yield Row("From that verdict until its logs can be searched", spoken(timed(partial(until_idle, site))))
+        yield Row("From that verdict until its logs can be searched", spoken(indexing))
         gigabytes = int(run(f"zcat {shlex.quote(str(logs))} | wc -c").output) / 1e9
         for words in _SEARCHES:
             zgrep = f"zgrep -i -F {shlex.quote(words)} {shlex.quote(str(logs))} | wc -l"
@@ -58,29 +61,25 @@ def large(inputs: Inputs) -> Iterator[Row]:
     yield Row("Disk for 1 GB of unpacked must-gather, its tar.gz included", f"{stored * 1000:.0f} MB")
 
 
-@cache
-def _usual(inputs: Inputs) -> list[float]:
-    program, folder = inputs.omg, inputs.bundle
+def _omg(inputs: Inputs) -> float:
+    with tempfile.TemporaryDirectory() as home:
+        run([inputs.omg, "use", inputs.bundle], HOME=home)
+        pods, events = (run([inputs.omg, "get", kind, "-A"], HOME=home) for kind in ("pods", "events"))
+    check("number of pods from omg", len(pods.output.splitlines()) - 1, _COUNTS["pods"])
+    return pods.seconds + events.seconds
 
-    def omg() -> float:
-        with tempfile.TemporaryDirectory() as home:
-            run([program, "use", folder], HOME=home)
-            pods, events = (run([program, "get", kind, "-A"], HOME=home) for kind in ("pods", "events"))
-        check("number of pods from omg", len(pods.output.splitlines()) - 1, _COUNTS["pods"])
-        return pods.seconds + events.seconds
 
-    def offline() -> float:
-        finished, report = analyze(folder)
-        _check_counts(report, 1)
-        return finished.seconds
+def _offline(inputs: Inputs) -> float:
+    finished, report = analyze(inputs.bundle)
+    _check_counts(report, 1)
+    return finished.seconds
 
-    def uploaded() -> float:
-        with new_site() as site:
-            seconds, report = upload(site, "usual", [inputs.bundle_archive])
-        _check_counts(report, 1)
-        return seconds
 
-    return side_by_side(omg, offline, uploaded)
+def _uploaded(inputs: Inputs) -> float:
+    with new_site() as site:
+        seconds, report = upload(site, "usual", [inputs.bundle_archive])
+    _check_counts(report, 1)
+    return seconds
 
 
 def _check_counts(report: dict, copies: int) -> None:

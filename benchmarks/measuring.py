@@ -9,6 +9,9 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
+
+T = TypeVar("T")
 
 MIB = 1024**2
 ROUNDS = 3
@@ -58,6 +61,12 @@ def side_by_side(*contestants: Callable[[], float], rounds: int = ROUNDS) -> lis
     """Each one's median. They take turns, so that a slow minute of the machine falls on all of them."""
     times = [[contestant() for contestant in contestants] for _ in range(rounds)]
     return [statistics.median(column) for column in zip(*times, strict=True)]
+
+
+def around(short: Callable[[], float], long: Callable[[], T]) -> tuple[float, T]:
+    """For a run too long to repeat. Return the short one's mean time before and after it, and its own result."""
+    before, result, after = short(), long(), short()
+    return (before + after) / 2, result
 
 
 def percentile(values: Sequence[float], percent: float) -> float:
