@@ -15,11 +15,10 @@ from benchmarks.measuring import (
     percentile,
     run,
     side_by_side,
-    size_of,
     spoken,
     timed,
 )
-from benchmarks.running import analyze, new_site, until, until_idle, upload, watching_memory
+from benchmarks.running import analyze, bytes_kept, new_site, until, until_idle, upload, watching_memory
 from tests.operations.deployment import Team
 from tests.site.servers import Site
 
@@ -58,7 +57,7 @@ def large(inputs: Inputs) -> Iterator[Row]:
         )
         yield faster(f"{len(times)} questions to 10M requests, p95", percentile(times, 95), f"{_JQ} on 1M", jq, 50)
         yield Row("The same, median and slowest", f"{spoken(percentile(times, 50))}, {spoken(max(times))}")
-        stored = size_of(site.folder / "data") / (inputs.audit_totals["bytes"] * COPIES)
+        stored = bytes_kept(site) / (inputs.audit_totals["bytes"] * COPIES)
     yield memory("That upload and those questions", max(peaks))
     yield Row("Disk for 1 GB of audit log, its gzipped original included", f"{stored * 1000:.0f} MB")
 

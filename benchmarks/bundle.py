@@ -7,7 +7,7 @@ from functools import partial
 
 from benchmarks.inputs import COPIES, Inputs
 from benchmarks.measuring import Row, around, at_most, check, faster, memory, run, side_by_side, size_of, spoken, timed
-from benchmarks.running import analyze, new_site, until_idle, upload, watching_memory
+from benchmarks.running import analyze, bytes_kept, new_site, until_idle, upload, watching_memory
 from ingest.analysis.catalog import load_patterns
 from tests.site.servers import Site
 
@@ -56,7 +56,7 @@ def large(inputs: Inputs) -> Iterator[Row]:
             zgrep = f"zgrep -i -F {shlex.quote(words)} {shlex.quote(str(logs))} | wc -l"
             ours, theirs = side_by_side(partial(_first_page, site, words), lambda line=zgrep: run(line).seconds)
             yield faster(f'First page of "{words}" in {gigabytes:.2f} GB of logs', ours, "`zgrep -iF`", theirs, 5)
-        stored = size_of(site.folder / "data") / size_of(inputs.large_bundle)
+        stored = bytes_kept(site) / size_of(inputs.large_bundle)
     yield memory("That upload and those searches", max(peaks))
     yield Row("Disk for 1 GB of unpacked must-gather, its tar.gz included", f"{stored * 1000:.0f} MB")
 

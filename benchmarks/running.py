@@ -11,10 +11,12 @@ from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
 from pathlib import Path
 from typing import Any
 
-from benchmarks.measuring import Run, check, run
+from benchmarks.measuring import Run, check, run, size_of
 from tests.site.servers import COMMAND, Site, descendants
 
 PATIENCE_SECONDS = 1800
+# The sweep deletes a replaced file after a minute.
+_SWEPT_SECONDS = 70
 
 
 def analyze(path: Path, *options: str, **environment: str) -> tuple[Run, dict[str, Any]]:
@@ -61,6 +63,12 @@ def until_idle(site: Site, queue: str = "uploads", every: float = 0.3) -> None:
     """Until the jobs that follow a verdict have ended too."""
     idle = [f'planewatch_{name}{{queue="{queue}"}} 0.0' for name in ("queue_length", "jobs_running")]
     until(lambda: set(idle) <= set(site.api.get("/metrics").text.splitlines()), every)
+
+
+def bytes_kept(site: Site) -> int:
+    """The size of an idle site's data, without the files that only its jobs needed."""
+    time.sleep(_SWEPT_SECONDS)
+    return size_of(site.folder / "data")
 
 
 @contextmanager
