@@ -142,7 +142,13 @@ if REDIS_URL:
         "CONFIG": {"hosts": [REDIS_URL]},
     }
     CELERY_BROKER_URL = REDIS_URL
-    CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 2, "max_retries": 0}
+    CELERY_BROKER_TRANSPORT_OPTIONS = {
+        "socket_connect_timeout": 2,
+        "socket_timeout": 2,
+        "max_retries": 0,
+        # Leases replace Redis's acknowledgements. One that fails keeps its prefetch slot, which stalls the worker.
+        "ack_emulation": False,
+    }
     CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 else:
     _queue = folders.private_folder(DATA_DIR / "queue")
