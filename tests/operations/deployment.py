@@ -86,8 +86,9 @@ class Team(Site):
         return process
 
     def end(self, name):
-        self.running[name].terminate()
-        return self.running[name].wait(60)
+        process = self.running.pop(name)
+        process.terminate()
+        return process.wait(60)
 
     def wait_until_ready(self):
         wait_for(lambda: is_listening(self.port) and self.readiness().status_code == 200, "readiness")

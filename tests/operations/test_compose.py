@@ -61,7 +61,7 @@ def test_each_health_check_passes_while_its_service_runs(site):
 
 
 def test_workers_on_two_hosts_share_one_upload(site, evidence, undisturbed):
-    site.running.pop("worker").terminate()
+    site.end("worker")
     wait_for(lambda: metric(site, "planewatch_worker_slots", queue="uploads") == 0, "the worker to leave")
     assert site.readiness().json()["worker"] == "missing"
     hosts = [site.launch("worker", name, "--concurrency=1") for name in ("worker", "second-worker")]
@@ -73,7 +73,7 @@ def test_workers_on_two_hosts_share_one_upload(site, evidence, undisturbed):
     records = [json.loads(line) for line in site.logs().splitlines()]
     readers = {item["process"] for item in records if (item.get("kind"), item.get("upload")) == ("read", status["id"])}
     assert readers == {pid for host in hosts for pid in descendants(host.pid)}
-    site.running.pop("second-worker").terminate()
+    site.end("second-worker")
 
 
 def test_alerts_and_streams_go_on_while_uploads_wait_and_a_stopped_worker_hands_its_job_back(
@@ -81,8 +81,7 @@ def test_alerts_and_streams_go_on_while_uploads_wait_and_a_stopped_worker_hands_
 ):
     upload_id = site.send("waiting", evidence)
     wait_for(lambda: site.status(upload_id)["state"] == "running", "the worker to begin")
-    site.running["worker"].terminate()
-    assert site.running["worker"].wait(60) == 0
+    assert site.end("worker") == 0
     site.api.post("/api/v1/hooks/alertmanager", json={"alerts": [alert(cluster="live")]})
     site.api.post("/api/v1/streams/audit?cluster=live", json={"kind": "EventList", "items": [audit_event()]})
     wait_for(lambda: site.api.get("/api/v1/audit/requests?cluster=live").json()["count"] == 1, "the stream")
