@@ -50,11 +50,12 @@ def _expired(cluster: Cluster, age: timedelta) -> tuple[list[Upload], QuerySet[A
         cluster.uploads.alias(latest=Coalesce("streamed_until", "created"))
         .filter(latest__lt=cutoff, state__in=(State.DONE, State.FAILED))
         .exclude(pk__in=Upload.objects.filter(findings__member__incident__in=unresolved))
+        .exclude(pk__in=Upload.objects.filter(causes__member__incident__in=unresolved))
         .exclude(pk__in={split_file_id(pin)[0] for pin in pins})
     )
     spared = Alert.objects.filter(Q(member__incident__in=unresolved) | Q(last_seen__gte=cutoff), cluster=cluster)
     alerts = cluster.alerts.exclude(pk__in=spared).exclude(copy_of__in=spared)
-    # One whose finding stays would be opened again by the next match.
+    # One whose finding or cause stays would be opened again by the next match.
     remaining = cluster.uploads.exclude(pk__in=uploads)
     incidents = (
         Incident.of(cluster)
@@ -62,5 +63,6 @@ def _expired(cluster: Cluster, age: timedelta) -> tuple[list[Upload], QuerySet[A
         .filter(state=Incident.State.RESOLVED, opened__lt=cutoff)
         .exclude(pk__in=Incident.objects.filter(members__alert__in=spared))
         .exclude(pk__in=Incident.objects.filter(members__finding__uploads__in=remaining))
+        .exclude(pk__in=Incident.objects.filter(members__cause__uploads__in=remaining))
     )
     return list(uploads), alerts, incidents

@@ -1,6 +1,7 @@
 """The state of API objects at one capture. Each class has a Django model of the same name and fields."""
 
 from datetime import datetime
+from typing import TypedDict
 
 from msgspec import Struct
 
@@ -92,6 +93,8 @@ class Event(Fact, frozen=True, kw_only=True):
     count: int
     first_time: datetime | None
     last_time: datetime | None
+    # Seconds since it was last seen, from a table that gives no times.
+    age: int | None = None
 
 
 class NodeRevision(Fact, frozen=True, kw_only=True):
@@ -209,6 +212,56 @@ class CapturedAlert(Fact, frozen=True, kw_only=True):
     labels: dict[str, str]
     summary: str
     since: datetime | None
+
+
+class Fault(TypedDict):
+    """One thing that is wrong with an object. `problem` continues a sentence that begins with the object's name."""
+
+    kind: str
+    problem: str
+    message: str
+    # Text that stands on the line to cite, for a fault that has no message.
+    marker: str
+    since: str | None
+
+
+class Details(TypedDict, total=False):
+    """What the diagnosis needs in order to relate an object to others."""
+
+    # As KIND/NAME.
+    owner: str
+    # Of a pod: the revision of its template, its volume claims, its ready containers, and its restarts.
+    revision: str
+    claims: list[str]
+    running: list[str]
+    restarts: int
+    # Of a workload.
+    ready: int
+    desired: int
+    # Of a node.
+    address: str
+    is_master: bool
+    is_cordoned: bool
+    version: str
+    # Of an APIService, as NAMESPACE/NAME.
+    service: str
+    # Of a lease, or a pod that has restarted: when it was last renewed, or last exited.
+    last: str
+    # From a table, which gives seconds in place of times.
+    age: int
+
+
+class ObjectStatus(Fact, frozen=True, kw_only=True):
+    """What is wrong with an object of any kind, if anything. Units, file systems and the like count too."""
+
+    kind: str
+    namespace: str
+    name: str
+    node: str
+    created: datetime | None
+    faults: list[Fault]
+    details: Details
+    last_line: int
 
 
 class Deletion(Fact, frozen=True, kw_only=True):

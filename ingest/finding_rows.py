@@ -10,7 +10,8 @@ from ingest.analysis.capture import split_file_id
 from patterns.findings import Finding
 
 
-def save_findings(cluster: models.Cluster, findings: Sequence[Finding]) -> None:
+def save_findings(cluster: models.Cluster, findings: Sequence[Finding]) -> dict[str, str]:
+    """Return the key under which each finding is stored, by the key that matching gave it."""
     unclaimed = {row.key: row for row in cluster.findings.all()}
     # Equal keys first, so that a near match cannot take the row of an exact one.
     exact = [unclaimed.pop(finding.key, None) for finding in findings]
@@ -37,6 +38,7 @@ def save_findings(cluster: models.Cluster, findings: Sequence[Finding]) -> None:
             row.delete()
         elif not row.withdrawn:
             cluster.findings.filter(pk=row.pk).update(withdrawn=True)
+    return stored_keys
 
 
 def _with_keys(finding: Finding, keys: Mapping[str, str]) -> Finding:

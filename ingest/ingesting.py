@@ -1,6 +1,7 @@
 """The jobs that read one upload, alone or in shares, store what it holds, and match the cluster again."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from django.conf import settings
 from django.db.models import F
@@ -8,7 +9,7 @@ from django.db.models import F
 from ingest import chunks
 from ingest.analysis.assembling import assemble
 from ingest.analysis.capture import Capture
-from ingest.analysis.matching import gather_capture
+from ingest.analysis.matching import evaluate_capture, gather_capture
 from ingest.analysis.parts import Contents, Part
 from ingest.analysis.reading import CaptureReader
 from ingest.analysis.report import Report, summarise
@@ -26,7 +27,6 @@ from ingest.rematching import rematch
 from ingest.rows import replace_rows
 from ingest.storage import deleted_on_error, discard, local_path, publish
 from ingest.workers import live_slots
-from patterns.engine import match
 from patterns.findings import Finding
 
 _READING_PERCENT = 85
@@ -110,8 +110,9 @@ def _complete(upload: Upload, parts: Sequence[Part], lease: Lease) -> None:
     with deleted_on_error(*files.values()):
         capture.audit = local_path(files["audit"]) if capture.audit else None
         gathered = gather_capture(capture, patterns)
-        alone = [finding for finding in match(patterns, gathered.evidence) if finding.verdict != "ruled_out"]
-    _store(upload, capture, files, summarise(capture, gathered), alone, lease)
+        findings, diagnosis = evaluate_capture(replace(capture, pack=local_path(files["pack"])), gathered, patterns)
+    alone = [finding for finding in findings if finding.verdict != "ruled_out"]
+    _store(upload, capture, files, summarise(capture, gathered, diagnosis), alone, lease)
     if capture.is_empty and not upload.streamed_until:
         raise JobError(capture.explain_emptiness())
     lease.report(95, "Matching patterns")

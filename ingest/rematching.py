@@ -2,20 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cache
 
 from cachetools import LRUCache
 
 from ingest import models
 from ingest.analysis.audit_digest import AuditDigest
-from ingest.analysis.capture import split_file_id
-from ingest.analysis.matching import MATCHED_FACTS, Material, find, gather
+from ingest.analysis.diagnosis.answer import Diagnosis
+from ingest.analysis.matching import MATCHED_FACTS, Material, evaluate, gather
 from ingest.analysis.report import versions
 from ingest.analysis.years import year_shifts
 from ingest.catalog import site_catalog
 from ingest.changes import announce, findings_saved
 from ingest.current_state import current_facts, mark_current
 from ingest.derived_rows import DerivedRows
+from ingest.diagnosis_rows import load_inputs, save_diagnosis
 from ingest.finding_rows import save_findings
 from ingest.jobs import Lease
 from ingest.rows import load_coverage, load_signals
@@ -45,6 +45,7 @@ _remembered: "LRUCache[int, _Loaded]" = LRUCache(_ROWS_REMEMBERED, getsizeof=_Lo
 @dataclass(frozen=True)
 class _Result:
     findings: list[Finding]
+    diagnosis: Diagnosis
     versions: dict[str, str]
     year_shifts: dict[str, int]
     rows: DerivedRows
@@ -80,14 +81,10 @@ def rematch(lease: Lease, audit: AuditDigest | None = None) -> None:
 
 def _match(uploads: Sequence[models.Upload], earlier: _Loaded) -> _Result:
     patterns = site_catalog().patterns
-
-    @cache
-    def paths_in(upload_id: str) -> dict[int, str]:
-        return dict(models.SourceFile.objects.filter(upload_id=upload_id, status="read").values_list("number", "path"))
+    inputs = load_inputs(uploads)
 
     def path_of(file_id: str) -> str:
-        upload_id, number = split_file_id(file_id)
-        return paths_in(upload_id)[number]
+        return inputs.files[file_id].path
 
     by_pack = {
         str(upload.pack): earlier.by_pack.get(str(upload.pack))
@@ -100,20 +97,22 @@ def _match(uploads: Sequence[models.Upload], earlier: _Loaded) -> _Result:
         current_facts(MATCHED_FACTS, uploads),
         [local_path(str(upload.audit)) for upload in uploads if upload.audit],
         path_of,
+        inputs=inputs,
     )
     gathered = gather(material, patterns, earlier.audit)
     with open_texts() as texts:
-        findings = find(gathered.evidence, patterns, texts.by_id)
+        findings, diagnosis = evaluate(gathered, patterns, texts.by_id)
     shifts = {file_id: years for file_id, years in year_shifts(material.coverage).items() if years}
     loaded = _Loaded(by_pack, gathered.audit)
-    return _Result(findings, versions(gathered.evidence), shifts, DerivedRows(gathered), loaded)
+    return _Result(findings, diagnosis, versions(gathered.evidence), shifts, DerivedRows(gathered), loaded)
 
 
 def _publish(
     cluster: models.Cluster, uploads: Sequence[models.Upload], result: _Result, grown: models.Upload | None
 ) -> None:
     result.rows.save(cluster)
-    save_findings(cluster, result.findings)
+    keys = save_findings(cluster, result.findings)
+    save_diagnosis(cluster, result.diagnosis.with_finding_keys(keys))
     mark_current(cluster, uploads, grown)
     findings_saved.send(models.Cluster, cluster=cluster)
     announce(cluster.pk, "evidence")

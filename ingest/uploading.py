@@ -10,16 +10,21 @@ from django.core.files import File
 from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
+from msgspec.structs import replace
 
 from ingest import jobs
-from ingest.analysis.report import Report, build_report
+from ingest.analysis.report import Report, build_report, describe_diagnosis
 from ingest.changes import announce
-from ingest.models import Cluster, Job, Original, Transfer, Upload
+from ingest.diagnosis_rows import diagnosis_of_findings
+from ingest.models import Cluster, Diagnosis, Job, Original, Transfer, Upload
 from ingest.models.uploads import State
 from ingest.parsers.output import Problem
 from ingest.storage import adopt, delete_discarded, deleted_on_error, discard, discard_unless_adopted, save_durably
 
 PASTED = "pasted.log"
+READ_BY_AN_EARLIER_RELEASE = (
+    "Some evidence was read by a release that looked only for known failures. Read it again for a full diagnosis."
+)
 
 _NAME_CHARACTERS = 200
 _EXTENSIONS = re.compile(r"(?:\.(?:tar|gz|tgz|xz|zip|bz2|zst|log|txt|json|ya?ml))+$", re.IGNORECASE)
@@ -92,6 +97,8 @@ def delete_upload(upload: Upload) -> None:
     evidence_changed(upload.cluster)
     # These quote the upload, so they go at once. What the other uploads still show comes back with the next match.
     upload.findings.update(withdrawn=True)
+    upload.causes.update(withdrawn=True)
+    Diagnosis.objects.filter(cluster=upload.cluster_id).delete()
     upload.delete()
 
 
@@ -150,4 +157,8 @@ def report_of(upload: Upload) -> Report | None:
     problems = [Problem(row.file, row.line, row.message, row.file_number) for row in upload.problems.all()]
     if upload.question:
         problems.append(Problem(upload.name, None, upload.question, 0))
-    return build_report(upload.summary, findings, problems)
+    summary = upload.summary
+    if "diagnosis" not in summary:
+        diagnosis = replace(diagnosis_of_findings(findings), caveats=[READ_BY_AN_EARLIER_RELEASE])
+        summary = {**summary, "diagnosis": describe_diagnosis(diagnosis)}
+    return build_report(summary, findings, problems)

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from patterns.clauses import Answer
 from patterns.fields import matched_elements
 from patterns.findings import Claim, Finding, ReleaseAdvice
+from patterns.platforms import Platform, all_for_platform, for_platform
 from patterns.schema import Collect, Outcome, Pattern
 from patterns.signals import Citation, Signal, time_span, total
 from patterns.wording import Matches, command, sentence
@@ -23,6 +24,7 @@ def write_up(
     deciding: Answer | None,
     release: ReleaseAdvice | None,
     ending: str = "",
+    platform: Platform = "",
 ) -> Finding:
     symptom = answers[0]
     matches = {answer.clause.id: answer.signals for answer in answers if answer.found or answer is symptom}
@@ -40,18 +42,23 @@ def write_up(
         subject=subject,
         start=start,
         end=end,
-        claims=[_claim(answer, matches) for answer in answers],
+        claims=[_claim(answer, matches, platform) for answer in answers],
         release=release,
         assumptions=_assumptions(answers),
         mechanism=pattern.mechanism.strip(),
         actions=[
-            replace(action, text=sentence(action.text, matches), command=command(action.command, matches))
+            replace(
+                action,
+                text=sentence(action.text, matches),
+                command=for_platform(command(action.command, matches), platform),
+            )
             for action in pattern.actions
         ],
         sources=pattern.sources,
         file_ids=sorted(cited_files.union(citation.file_id for citation in (release.evidence if release else ()))),
         past=bool(ending),
         ending=ending,
+        is_short=bool(deciding and deciding.is_short),
     )
 
 
@@ -60,6 +67,8 @@ def _reason(verdict: Outcome, deciding: Answer | None, matches: Matches) -> str:
         return "The evidence that tells this failure from its look-alikes is all here."
     if deciding is None:
         return "The evidence fits, but this release already has the fix, so the cause may be another."
+    if deciding.is_short:
+        return "The pasted lines show its symptom, but they are too few to tell it from a passing fault."
     if deciding.holds is None:
         return f"The evidence to check this was not collected: {deciding.clause.title}."
     return _text(deciding, matches)
@@ -72,12 +81,12 @@ def _text(answer: Answer, matches: Matches) -> str:
     return sentence(template, {**matches, answer.clause.id: answer.signals}) or "The collected evidence shows none."
 
 
-def _claim(answer: Answer, matches: Matches) -> Claim:
+def _claim(answer: Answer, matches: Matches, platform: Platform) -> Claim:
     clause = answer.clause
     start, end = time_span(answer.signals)
     collect = None
     if answer.holds is None and clause.collect:
-        commands = [command(text, matches) for text in clause.collect.commands]
+        commands = all_for_platform((command(text, matches) for text in clause.collect.commands), platform)
         collect = Collect(what=sentence(clause.collect.what, matches), commands=commands)
     return Claim(
         clause=clause.id,

@@ -27,6 +27,8 @@ class Answer:
     signals: list[Signal] = field(default_factory=list)
     kept: list[Signal] = field(default_factory=list)
     node_assumed: bool = False
+    # The symptom is in a paste, which holds less of it than a whole log must.
+    is_short: bool = False
 
     @property
     def status(self) -> Status:
@@ -56,6 +58,10 @@ def enough(clause: Clause, signals: Sequence[Signal]) -> bool:
     return amount(clause, signals) >= clause.at_least and _lasts(clause, signals)
 
 
+def enough_for_paste(clause: Clause, signals: Sequence[Signal]) -> bool:
+    return amount(clause, signals) >= clause.at_least_in_paste
+
+
 def _lasts(clause: Clause, signals: Sequence[Signal]) -> bool:
     if clause.lasts is None:
         return True
@@ -68,6 +74,7 @@ class Question:
 
     def __init__(self, clause: Clause, evidence: Evidence) -> None:
         self.clause = clause
+        self._is_paste = evidence.is_paste
         self._join = Join(clause, candidates(clause, evidence), evidence)
         self._coverage = [
             span for span in evidence.coverage if any(fnmatchcase(span.source, source) for source in clause.sources)
@@ -85,7 +92,8 @@ class Question:
         if self.clause.share:
             holds = self._share(self.clause.share, joined.partners, parents)
         elif not enough(self.clause, joined.partners):
-            holds = False if all(self._looked(parent, span) for parent in parents) else None
+            is_cut_short = self._is_paste and joined.partners and self.clause.role == "required"
+            holds = False if not is_cut_short and all(self._looked(parent, span) for parent in parents) else None
         return Answer(self.clause, holds, joined.partners, joined.paired if holds else [], joined.node_assumed)
 
     def _absence(self, joined: Joined, span: tuple[datetime | None, datetime | None]) -> Answer:

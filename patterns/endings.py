@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from patterns.clauses import Answer
 from patterns.intervals import Intervals
 from patterns.schema import Pattern
-from patterns.signals import Coverage, Evidence, Origin, Signal, in_time_order, time_span
+from patterns.signals import RUNNING, Coverage, Evidence, Origin, Signal, in_time_order, time_span
 from patterns.wording import spoken_duration
 
 # The sources that would show a symptom again, and the server that they must be of, if that matters.
@@ -30,6 +30,8 @@ class Endings:
         """Say how we know that the episode is over, or return "" if we do not."""
         symptoms = answers[0].signals
         _, end = time_span(symptoms)
+        if pattern.one_off and all(self._runs_again(signal, pattern) for signal in symptoms):
+            return "It ended: the latest status shows the component running and ready."
         if end is None:
             return ""
         recoveries = [item for answer in answers if answer.clause.id == pattern.ended_by for item in answer.signals]
@@ -47,6 +49,16 @@ class Endings:
         if quiet < needed:
             return ""
         return f"It ended: the same sources go on for {spoken_duration(quiet)} after its last sign."
+
+    def _runs_again(self, symptom: Signal, pattern: Pattern) -> bool:
+        ours = symptom.origin
+        return any(
+            (theirs.pod == ours.pod if ours.pod else theirs.component == (ours.component or pattern.area))
+            and ours.node in ("", theirs.node)
+            and not (running.end and symptom.end and running.end < symptom.end)
+            for running in self._evidence.signals(RUNNING)
+            for theirs in [running.origin]
+        )
 
     def _last_signs(
         self, pattern: Pattern, writers: set[Writer], end: datetime, gap: timedelta

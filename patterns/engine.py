@@ -6,7 +6,7 @@ from datetime import datetime
 
 from patterns.account import write_up
 from patterns.chains import chained
-from patterns.clauses import Answer, Question, amount, candidates, enough
+from patterns.clauses import Answer, Question, amount, candidates, enough, enough_for_paste
 from patterns.endings import Endings
 from patterns.findings import OUTCOMES, Finding
 from patterns.releases import advise
@@ -23,21 +23,29 @@ def match(patterns: Iterable[Pattern], evidence: Evidence) -> list[Finding]:
 
 def _match_pattern(pattern: Pattern, evidence: Evidence, endings: Endings) -> Iterator[Finding]:
     symptom, *others = pattern.clauses
-    episodes = [found for found in _episodes(pattern, candidates(symptom, evidence)) if enough(symptom, found)]
+    episodes = [
+        found
+        for found in _episodes(pattern, candidates(symptom, evidence))
+        if enough(symptom, found) or (evidence.is_paste and enough_for_paste(symptom, found))
+    ]
     questions = [Question(clause, evidence) for clause in others] if episodes else []
     for episode in episodes:
         answers = _answer(Answer(symptom, True, episode), questions)
+        if is_short := not enough(symptom, episode):
+            answers[0].holds = answers[0].is_short = True
         verdict, deciding = _weigh(answers)
+        if is_short and verdict == "ruled_out":
+            continue
         is_alone = verdict == "possible" and any(
             item.clause.role == "required" and item.holds is None for item in answers
         )
-        if is_alone and amount(symptom, answers[0].signals) < symptom.at_least_alone:
+        if is_alone and not evidence.is_paste and amount(symptom, answers[0].signals) < symptom.at_least_alone:
             continue
         release = advise(pattern.releases, answers[0].signals[0], evidence)
         if release and release.status == "fixed" and verdict in ("confirmed", "likely"):
             verdict, deciding = "possible", None
         ending = "" if verdict == "ruled_out" else endings.explain(pattern, answers)
-        yield write_up(pattern, answers, verdict, deciding, release, ending)
+        yield write_up(pattern, answers, verdict, deciding, release, ending, evidence.platform)
 
 
 def _episodes(pattern: Pattern, symptoms: Sequence[Signal]) -> Iterator[list[Signal]]:
@@ -76,13 +84,15 @@ def _answer(symptom: Answer, questions: Sequence[Question]) -> list[Answer]:
 
 def _weigh(answers: Sequence[Answer]) -> tuple[Outcome, Answer | None]:
     """Return the verdict, and the answer that holds it down."""
-    deciding = max(answers, key=lambda answer: OUTCOMES.index(_ceiling(answer)))
+    deciding = max(answers, key=lambda answer: (OUTCOMES.index(_ceiling(answer)), not answer.is_short))
     verdict = _ceiling(deciding)
     return verdict, None if verdict == "confirmed" else deciding
 
 
 def _ceiling(answer: Answer) -> Outcome:
     """Return the best verdict that this answer leaves open."""
+    if answer.is_short:
+        return "possible"
     match answer.clause.role, answer.status:
         case ("required" | "refuting", "contradicted"):
             return answer.clause.if_contradicted or "ruled_out"

@@ -78,6 +78,8 @@ class Finding(Struct, frozen=True, kw_only=True):
     caused_by: str = ""
     # The whole chain that this finding is part of, root first. It is empty for one that stands alone.
     chain: list[Link] = []
+    # It is only `possible` because a paste has too few lines.
+    is_short: bool = False
 
     @property
     def evidence(self) -> list[Citation]:

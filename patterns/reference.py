@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from patterns.platforms import for_platform
 from patterns.releases import PRODUCT_NAMES
 from patterns.schema import FieldTest, Pattern, Test
 from patterns.wording import command, sentence
@@ -45,7 +46,7 @@ def _section(pattern: Pattern) -> Iterator[str]:
     yield "What to do:"
     yield "\n".join(
         f"- {action.when.capitalize()}: {sentence(action.text, {})}"
-        + (f" `{command(action.command, {})}`" if action.command else "")
+        + (f" `{for_platform(command(action.command, {}), '')}`" if action.command else "")
         for action in pattern.actions
     )
 

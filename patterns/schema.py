@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct, field
 
 from patterns.expressions import compile_expression
+from patterns.platforms import check_command
 from patterns.versions import Version
 from patterns.wording import clauses_named_in
 
@@ -134,6 +135,10 @@ class Collect(Section, frozen=True, kw_only=True):
     what: str
     commands: list[str] = []
 
+    def __post_init__(self) -> None:
+        for command in self.commands:
+            check_command(command)
+
 
 class Clause(Section, frozen=True, kw_only=True):
     """One question to the evidence. The first clause is the symptom; each other one joins an earlier clause."""
@@ -151,6 +156,7 @@ class Clause(Section, frozen=True, kw_only=True):
     latest: Duration | None = None
     at_least: Annotated[int, Meta(ge=1)] = 1
     at_least_alone: Annotated[int, Meta(ge=1)] = 1
+    at_least_in_paste: Annotated[int, Meta(ge=1)] = 1
     distinct: Name | None = None
     lasts: Duration | None = None
     one_suffices: dict[Name, Test] = {}
@@ -207,6 +213,9 @@ class Action(Section, frozen=True, kw_only=True):
     text: str
     command: str = ""
 
+    def __post_init__(self) -> None:
+        check_command(self.command)
+
 
 class Source(Section, frozen=True, kw_only=True):
     title: str
@@ -253,6 +262,7 @@ class Pattern(Section, frozen=True, kw_only=True):
     episode_gap: Duration = "30m"
     past_after: Annotated[str, Meta(pattern=r"^(never|\d{1,5}(ms|s|m|h|d))$")] | None = None
     ended_by: Name | None = None
+    one_off: bool = False
     prolonged_by: list[Kind] = []
     clauses: list[Clause] = []
     consequences: list[PatternId | Consequence] = []

@@ -6,6 +6,8 @@ from datetime import datetime
 
 from msgspec import Struct, field
 
+from patterns.platforms import Platform
+
 Value = str | int | float | tuple[str, ...]
 
 ORIGIN_FIELDS = ("component", "node", "namespace", "pod")
@@ -14,6 +16,9 @@ ORIGIN_FIELDS = ("component", "node", "namespace", "pod")
 CURRENT: dict[str, Value] = {"still": "at capture"}
 # Marks a state that is announced once, and holds in silence until its end is announced too.
 LATCHED: dict[str, Value] = {"still": "until recovery"}
+
+# The kind of signal by which the latest status shows a component running and ready.
+RUNNING = "component.running"
 
 
 class Citation(Struct, frozen=True):
@@ -82,7 +87,11 @@ class Coverage(Struct, frozen=True, kw_only=True):
 class Evidence:
     """One cluster's signals and coverage, each counted once. The engine's only view of the data."""
 
-    def __init__(self, signals: Iterable[Signal], coverage: Iterable[Coverage]) -> None:
+    def __init__(
+        self, signals: Iterable[Signal], coverage: Iterable[Coverage], platform: Platform = "", is_paste: bool = False
+    ) -> None:
+        """`is_paste` says that the logs are a few chosen lines, too few for thresholds meant for whole logs."""
+        self.platform, self.is_paste = platform, is_paste
         self.coverage: Sequence[Coverage] = list(coverage)
         self._by_kind: dict[str, list[Signal]] = defaultdict(list)
         for signal in in_time_order(signals):

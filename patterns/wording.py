@@ -59,6 +59,13 @@ def spoken_list(values: Sequence[str], most: int = _VALUES_NAMED) -> str:
     return " and ".join(filter(None, (", ".join(values[:-1]), *values[-1:])))
 
 
+def shortened(text: str, most: int) -> str:
+    """Cut text between two words, unless its first word is itself too long."""
+    if len(text) <= most:
+        return text
+    return (text[:most].rpartition(" ")[0] or text[: most - 1]).rstrip(" ,:;") + "…"
+
+
 def _fill(template: str, value: Callable[[re.Match[str]], str], unknown: Callable[[re.Match[str]], str]) -> str:
     kept = _OPTIONAL.sub(lambda part: part[1] if all(map(value, _PLACEHOLDER.finditer(part[1]))) else "", template)
     return _PLACEHOLDER.sub(lambda match: value(match) or unknown(match), kept)

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from patterns.fields import labels_pass
+from patterns.platforms import Platform, all_for_platform
 from patterns.schema import Collect, Pattern
 from patterns.signals import Citation, Origin, Signal
 from patterns.wording import command, sentence
@@ -21,7 +22,7 @@ def symptom_of(labels: Mapping[str, str], patterns: Sequence[Pattern]) -> list[P
     return [pattern for pattern in patterns if any(labels_pass(labels, tests) for tests in pattern.alerts)]
 
 
-def candidates(labels: Mapping[str, str], patterns: Sequence[Pattern]) -> list[Candidate]:
+def candidates(labels: Mapping[str, str], patterns: Sequence[Pattern], platform: Platform = "") -> list[Candidate]:
     # The alert stands in for the symptom, so that the commands name its node.
     stand_in = Signal(
         kind="alert", time=None, end=None, citation=Citation("", 0, ""), origin=Origin(node=labels.get("node", ""))
@@ -33,6 +34,6 @@ def candidates(labels: Mapping[str, str], patterns: Sequence[Pattern]) -> list[C
             item.collect for item in pattern.clauses if item.collect and item.role in ("required", "confirming")
         ]
         what = dict.fromkeys(sentence(item.what, matches) for item in wanted)
-        commands = dict.fromkeys(command(text, matches) for item in wanted for text in item.commands)
-        found.append(Candidate(pattern.id, pattern.title, list(what), list(commands)))
+        commands = all_for_platform((command(text, matches) for item in wanted for text in item.commands), platform)
+        found.append(Candidate(pattern.id, pattern.title, list(what), commands))
     return found

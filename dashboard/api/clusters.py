@@ -12,10 +12,11 @@ from dashboard.access.permissions import Permission
 from dashboard.access.rules import access_of, needs
 from dashboard.api.schemas import Page, Paging, named, row_schema
 from dashboard.queries import health, rollouts
+from dashboard.queries.diagnosis import diagnosis_of
 from dashboard.queries.fleet import FleetRow, fleet_rows
 from dashboard.queries.sources import Source, sources
 from ingest import models
-from ingest.analysis.report import describe
+from ingest.analysis.report import describe, describe_diagnosis
 from ingest.storage import open_texts
 
 router = Router(tags=["clusters"])
@@ -29,6 +30,8 @@ class ClusterState(Schema):
     name: str
     example: str
     state: str
+    diagnosis: str
+    summary: str
     since: datetime | None
     versions: dict[str, str]
     findings: int
@@ -62,12 +65,18 @@ def list_clusters(request: HttpRequest, paging: Query[Paging]) -> Any:
     return paging.of(rows)
 
 
+@router.get("/diagnosis", response=dict[str, Any])
+def get_diagnosis(request: HttpRequest, cluster: str) -> Any:
+    """What is broken, what broke first and why, from all of the cluster's evidence, as a report gives it."""
+    return describe_diagnosis(diagnosis_of(named(cluster)))
+
+
 @router.get("/overview", response=Overview)
 def overview(request: HttpRequest, cluster: str) -> Any:
     found = named(cluster)
     return {
         "versions": found.versions,
-        "health": health.tiles(found, rollouts.operands(found, rollouts.revisions(found))),
+        "health": health.tiles(found, rollouts.operands(found, rollouts.revisions(found)), diagnosis_of(found)),
         "sources": list(sources(found).values()),
         "operators": health.operators(found).order_by("name"),
     }

@@ -14,6 +14,7 @@ from dashboard.api.schemas import Page, Paging, named
 from dashboard.filters import AlertFilters
 from dashboard.incidents.actions import Change, apply
 from dashboard.queries.alerts import alerts
+from dashboard.queries.diagnosis import platform_of
 from dashboard.views.incidents import export_response
 from ingest.catalog import site_catalog
 from ingest.models import Cluster
@@ -41,6 +42,9 @@ class Member(Schema):
     judgement: str
     alert_id: int | None
     finding: str | None = Field(default=None, alias="finding.key")
+    cause: str | None = Field(
+        default=None, alias="cause.detail.summary", description="The summary of a diagnosed cause."
+    )
 
 
 class Entry(Schema):
@@ -73,9 +77,9 @@ def list_alerts(request: HttpRequest, cluster: str, filters: Query[AlertFilters]
     if not (found := Cluster.objects.filter(name=cluster.replace("\0", "")).first()):
         return paging.of([])
     page = paging.of(alerts(found, filters).order_by("-starts_at", "id"))
-    patterns = site_catalog().patterns
+    patterns, platform = site_catalog().patterns, platform_of(found)
     for alert in page["items"]:
-        alert.candidates = candidates(alert.labels, patterns)
+        alert.candidates = candidates(alert.labels, patterns, platform)
     return page
 
 

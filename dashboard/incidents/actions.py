@@ -109,7 +109,7 @@ def _pin(incident: Incident, change: Change, author: str) -> None:
 
 def _judge(member: Member, judgement: str, author: str) -> None:
     if member.alert_id:
-        raise ValidationError("Only a finding can be marked right or wrong.")
+        raise ValidationError("Only a finding or a cause can be marked right or wrong.")
     if member.judgement != judgement:
         member.judgement = judgement
         member.save()

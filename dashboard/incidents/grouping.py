@@ -1,4 +1,4 @@
-"""Puts each new alert and strong finding into a related incident, or into one of its own.
+"""Puts each new alert, strong finding and serious cause into a related incident, or into one of its own.
 
 A member is placed once. Nothing here moves it again, so whatever people merge or split stays that way.
 """
@@ -14,13 +14,14 @@ from typing import Any
 from cachetools import LRUCache
 from django.db import transaction
 from django.db.models import Q, QuerySet
+from django.utils import timezone
 
 from dashboard.alerts.candidates import symptom_of
 from dashboard.incidents.history import SYSTEM, record, settle
 from dashboard.incidents.notifications import owe
 from dashboard.models import Alert, Entry, Incident, Member
 from ingest.catalog import site_catalog
-from ingest.models import Cluster
+from ingest.models import Cause, Cluster
 from patterns.schema import Pattern
 
 _CLOSE = timedelta(minutes=30)
@@ -35,6 +36,7 @@ _AREAS = {
     "controller-manager": re.compile(r"KubeControllerManager|kube-controller-manager"),
     "scheduler": re.compile(r"KubeScheduler|kube-scheduler"),
     "networking": re.compile(r"cilium|\bovn|\bsdn|coredns|\bnetwork\b", re.IGNORECASE),
+    "nodes": re.compile(r"KubeNode|Kubelet|MCD[A-Z]|MCC[A-Z]"),
 }
 
 
@@ -50,6 +52,8 @@ class _Traits:
     end: datetime | None
     # The key of the root of a finding's chain.
     root: str = ""
+    # The keys of the findings that it is or explains, and the sentences of what a cause is or explains.
+    covers: frozenset[str] = frozenset()
 
     def apart_from(self, other: "_Traits") -> timedelta | None:
         if not (self.start and self.end and other.start and other.end):
@@ -60,6 +64,10 @@ class _Traits:
 def place_findings(cluster: Cluster, **signal_arguments: Any) -> None:
     grouper = Grouper(cluster)
     # A root comes before its consequences, so it is the one that opens the incident.
+    for cause in cluster.causes.filter(withdrawn=False, member=None):
+        # A cause that a pattern names is placed as that finding.
+        if not cause.detail.is_named:
+            grouper.place(Member(cause=cause, title=cause.detail.title))
     for finding in cluster.findings.filter(_STRONG | ~Q(caused_by=""), withdrawn=False, member=None):
         grouper.place(
             Member(finding=finding, title=finding.detail.title),
@@ -140,11 +148,11 @@ class Grouper:
             if new.kind not in self._latest:
                 self._latest[new.kind] = list(self._members().filter(alert__name=new.kind)[:1])
             yield self._latest[new.kind], 1
-        yield self._members().exclude(alert=None, finding=None)[:_MEMBERS_COMPARED], 0
+        yield self._members().exclude(alert=None, finding=None, cause=None)[:_MEMBERS_COMPARED], 0
 
     def _members(self) -> QuerySet[Member]:
         unresolved = Member.objects.filter(incident__cluster=self._cluster).exclude(incident__state="resolved")
-        return unresolved.select_related("alert", "finding").order_by("-id")
+        return unresolved.select_related("alert", "finding", "cause").order_by("-id")
 
     def _traits(self, member: Member) -> _Traits:
         if alert := member.alert:
@@ -163,6 +171,8 @@ class Grouper:
                 alert.starts_at,
                 alert.ends_at or alert.last_seen,
             )
+        if member.cause:
+            return _traits_of_cause(member.cause)
         assert member.finding is not None
         found = member.finding.detail
         return _Traits(
@@ -174,7 +184,19 @@ class Grouper:
             found.subject.get("node", ""),
             *found.window,
             root=found.chain[0].key if found.chain else "",
+            covers=frozenset([found.key]),
         )
+
+
+def _traits_of_cause(row: Cause) -> _Traits:
+    """A cause that goes on reaches up to the present, whether or not its evidence has times."""
+    cause, now = row.detail, timezone.now()
+    end = cause.end or cause.start if row.withdrawn else now
+    covers = frozenset([cause.title, *cause.explains, *cause.finding_keys])
+    kind = " ".join(cause.members[:1])
+    return _Traits(
+        cause.title, False, kind, frozenset(), cause.area, cause.node, cause.start or end, end, covers=covers
+    )
 
 
 # By cluster ID, each with the version of the cluster for which what it has looked up still holds.
@@ -202,7 +224,7 @@ def resumed_grouper(cluster: Cluster, patterns: Callable[[], Sequence[Pattern]])
 
 def _link(new: _Traits, old: _Traits) -> tuple[int, str] | None:
     """Return why two things belong together, with a rank that is lower for a stronger reason."""
-    if new.root and new.root == old.root:
+    if (new.root and new.root == old.root) or new.covers & old.covers:
         return -1, f"It is in one chain of cause and consequence with {old.title}."
     apart = new.apart_from(old)
     if new.is_alert != old.is_alert and new.patterns & old.patterns and (apart is None or apart <= _SYMPTOM_LAG):

@@ -1,7 +1,7 @@
 """Keeps an incident's history, and its verdict in step with its findings."""
 
 from dashboard.incidents.notifications import owe
-from dashboard.models import Entry, Incident
+from dashboard.models import Entry, Incident, Member
 from ingest.changes import announce
 
 SYSTEM = "Planewatch"
@@ -17,9 +17,9 @@ def record(incident: Incident, author: str, text: str, kind: str = "change", **p
 def settle(incident: Incident, *, notify: bool = True) -> None:
     """Take the verdict and the title from the strongest finding, or the title from the root of its chain.
 
-    With no finding, the first member gives the title.
+    With no finding, the first cause gives them, or else the first alert gives the title.
     """
-    members = list(incident.members.select_related("finding"))
+    members = list(incident.members.select_related("finding", "cause"))
     standing = [
         member
         for member in members
@@ -35,8 +35,18 @@ def settle(incident: Incident, *, notify: bool = True) -> None:
     by_key = {member.finding.key: member for member in standing if member.finding}
     while best and best.finding and best.finding.caused_by in by_key:
         best = by_key.pop(best.finding.caused_by)
+    # A cause comes before a finding that it explains.
+    causes = [
+        (member, member.cause.detail)
+        for member in members
+        if member.cause and not member.cause.withdrawn and member.judgement != "wrong"
+    ]
+    for member, cause in reversed(causes):
+        verdict = max(verdict, cause.verdict, key=_STRENGTH.index)
+        if not (best and best.finding) or (best.finding.key in cause.finding_keys and not cause.is_named):
+            best = member
     leading = best or next((member for member in members if member.alert_id), None)
-    before, title = incident.verdict, leading.title if leading else incident.title
+    before, title = incident.verdict, _title(leading) if leading else incident.title
     if (verdict, title) == (before, incident.title):
         return
     incident.verdict, incident.title = verdict, title
@@ -47,3 +57,8 @@ def settle(incident: Incident, *, notify: bool = True) -> None:
         )
     if notify and _STRENGTH.index(verdict) > max(_STRENGTH.index(before), _STRENGTH.index("possible")):
         owe(incident, verdict)
+
+
+def _title(member: Member) -> str:
+    """A cause is worded anew as evidence arrives."""
+    return member.cause.detail.title if member.cause else member.title

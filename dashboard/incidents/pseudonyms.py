@@ -9,7 +9,7 @@ from django.contrib.auth.models import User
 from dashboard.filters import AuditFilters
 from dashboard.models import Alert, Incident
 from dashboard.queries.audit import audit_files, select_requests
-from ingest.models import Coverage, Event, Node, Pod
+from ingest.models import Coverage, Event, Node, ObjectStatus, Pod
 
 _EMAIL = r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+"
 _IPV4 = r"(?<![\w.])(?:\d{1,3}\.){3}\d{1,3}(?!\w|\.\d)"
@@ -66,6 +66,13 @@ def pseudonyms_for(incident: Incident) -> Pseudonyms:
         *Coverage.objects.filter(upload__cluster=cluster).values_list("node", flat=True).distinct(),
         *Node.of(cluster).values_list("name", flat=True),
         *Pod.of(cluster).values_list("node", flat=True).distinct(),
+        *ObjectStatus.of(cluster).values_list("node", flat=True).distinct(),
+        *(
+            name.removeprefix("node ")
+            for cause in cluster.causes.all()
+            for name in cause.detail.members
+            if name.startswith("node ")
+        ),
         *Event.of(cluster).values_list("node", flat=True).distinct(),
     }
     for labels in Alert.episodes(cluster).values_list("labels", flat=True).iterator():

@@ -1,7 +1,7 @@
 """An incident as Markdown, or as one HTML file that needs no network."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -16,10 +16,12 @@ from dashboard.filters import TimelineFilters
 from dashboard.incidents.pseudonyms import pseudonyms_for
 from dashboard.models import Incident, Member
 from dashboard.queries.marks import happenings
+from ingest.analysis.diagnosis.answer import Cause
 from ingest.analysis.pack import CITED_CHARACTERS
 from ingest.markup import Markdown
 from ingest.masking import mask
 from patterns.findings import Finding
+from patterns.schema import Action
 
 _MARGIN = timedelta(minutes=10)
 
@@ -35,7 +37,7 @@ def write_up(incident: Incident, style: Literal["markdown", "html"], *, anonymou
     def clean(text: str) -> str:
         return rename(mask(text))
 
-    members = list(incident.members.select_related("alert", "finding"))
+    members = list(incident.members.select_related("alert", "finding", "cause"))
     title = clean(f"Incident {incident.pk} on {incident.cluster.name}: {incident.title}")
     parts = [Part(kind, clean(text)) for kind, text in _parts(incident, members)]
     if style == "html":
@@ -55,6 +57,9 @@ def _parts(incident: Incident, members: list[Member]) -> Iterator[Part]:
         f"Owner: {incident.owner or 'none'}. Verdict: {verdict}.",
     )
     for member in members:
+        if member.cause:
+            yield from _cause(member, member.cause.detail, member.cause.withdrawn)
+    for member in members:
         if member.finding:
             yield from _finding(member, member.finding.detail, member.finding.withdrawn)
     if alerts := [(member.alert, member.reason) for member in members if member.alert]:
@@ -71,6 +76,19 @@ def _parts(incident: Incident, members: list[Member]) -> Iterator[Part]:
             yield _quote(entry.path, entry.line, entry.text)
 
 
+def _cause(member: Member, cause: Cause, withdrawn: bool) -> Iterator[Part]:
+    yield Part("heading", f"{'No longer seen' if withdrawn else cause.verdict.capitalize()}: {cause.title}")
+    judged = f" It was marked {member.judgement}." if member.judgement else ""
+    yield Part("paragraph", cause.summary + judged)
+    yield from (_quote(item.file, item.line, item.text) for item in cause.evidence[:3])
+    for step in cause.chain:
+        yield Part("item", f"{'→ ' * step.depth}{step.text}")
+        if step.evidence:
+            yield _quote(step.evidence.file, step.evidence.line, step.evidence.text)
+    yield from (Part("item", f"Not collected: {wanted.what}") for wanted in cause.collect)
+    yield from _actions(cause.actions)
+
+
 def _finding(member: Member, finding: Finding, withdrawn: bool) -> Iterator[Part]:
     yield Part(
         "heading", f"{'Withdrawn' if withdrawn else finding.verdict.replace('_', ' ').capitalize()}: {finding.headline}"
@@ -84,7 +102,11 @@ def _finding(member: Member, finding: Finding, withdrawn: bool) -> Iterator[Part
     yield from (Part("item", f"Not collected: {wanted.what}") for wanted in finding.to_collect)
     yield from (Part("item", f"Assumed: {assumption}") for assumption in finding.assumptions)
     yield Part("paragraph", finding.mechanism)
-    for action in finding.actions:
+    yield from _actions(finding.actions)
+
+
+def _actions(actions: Iterable[Action]) -> Iterator[Part]:
+    for action in actions:
         yield Part("item", f"{action.when.capitalize()}: {action.text}")
         if action.command:
             yield Part("code", action.command)
@@ -104,6 +126,11 @@ def _timeline(incident: Incident, members: list[Member], clean: Callable[[str], 
     findings = [member.finding for member in members if member.finding]
     spans = [
         (member.alert.starts_at, member.alert.ends_at or member.alert.last_seen) for member in members if member.alert
+    ]
+    spans += [
+        (cause.start, cause.end or cause.start)
+        for member in members
+        if member.cause and (cause := member.cause.detail).start
     ]
     times = [time for span in (*spans, *(row.detail.window for row in findings)) for time in span if time]
     if not times:

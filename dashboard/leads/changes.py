@@ -15,7 +15,7 @@ from ingest.analysis.capture import file_id
 from ingest.masking import mask
 from ingest.models import Cluster, Coverage, Event
 from patterns.signals import Citation
-from patterns.wording import spoken_duration
+from patterns.wording import shortened, spoken_duration
 
 LOOK_BACK = timedelta(hours=6)
 # What is rewritten this often is a heartbeat or a lock.
@@ -73,7 +73,9 @@ def _revisions(cluster: Cluster, focus: Focus) -> Iterator[Lead]:
             reasons.append(Reason(f"It reached {focus.node}.", 1))
             if len(steps) == 1:
                 reasons.append(Reason("No other node had begun it.", 1))
-        title = f"Revision {revision.number} of {revision.operand}" + (f": {revision.why[:300]}" * bool(revision.why))
+        title = f"Revision {revision.number} of {revision.operand}" + (
+            f": {shortened(revision.why, 300)}" * bool(revision.why)
+        )
         cited = dict.fromkeys(map(_cited, [revision.source, *(step.source for step in here)]))
         yield Lead("change", title, reasons, list(cited), min(recent), 1, revision.operand, "rollouts")
 
@@ -91,7 +93,7 @@ def _reported(cluster: Cluster, focus: Focus) -> Iterator[Lead]:
         reasons = [_recency("It was reported", latest.last_time, focus)]
         if focus.component and focus.component in namespace:
             reasons.append(Reason("It concerns the component in question.", 1))
-        title = f"{reason} in {namespace}: {latest.message.strip().partition(chr(10))[0][:200]}"
+        title = f"{reason} in {namespace}: {shortened(latest.message.strip().partition(chr(10))[0], 200)}"
         cited, query = [*map(_cited, [latest, *others[:1]])], {"reason": reason, "namespace": namespace}
         yield Lead("change", title, reasons, cited, latest.last_time, 1 + len(others), "", "events", query)
 

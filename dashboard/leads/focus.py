@@ -1,6 +1,6 @@
 """What leads are sought for: a crash, a container, an alert or a range, as a time, a node and a component."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
@@ -10,6 +10,7 @@ from pydantic import Field
 from dashboard.filters import NodeScope, Text
 from dashboard.leads.coverage import spans
 from dashboard.models import Alert
+from dashboard.queries.diagnosis import diagnosis_of
 from dashboard.queries.health import restarted
 from ingest.analysis.capture import file_id
 from ingest.facts import CRASH_LOOP
@@ -20,6 +21,7 @@ RUN_UP = timedelta(minutes=5)
 # An alert fires only once its condition has held for a while.
 ALERT_RUN_UP = timedelta(minutes=15)
 ALERT_AFTERMATH = timedelta(minutes=5)
+CAUSE_AFTERMATH = timedelta(minutes=1)
 LONGEST_WINDOW = timedelta(hours=24)
 # Exit times are whole seconds, and clocks differ.
 _SLACK = timedelta(seconds=2)
@@ -27,7 +29,7 @@ SUBJECTS = ("crash", "container", "alert", "captured_alert")
 
 
 class LeadFilters(NodeScope):
-    """With no subject and no range, the latest crash, restart or alert is taken. The other fields override its own."""
+    """With no subject and no range, the first cause is taken, or else the latest crash, restart or alert."""
 
     component: Text = Field(default="", title="Component")
     crash: Text = Field(
@@ -130,6 +132,8 @@ def _latest(cluster: Cluster, filters: LeadFilters) -> Focus:
         found.append(_of_container(container))
     if alert := Alert.episodes(cluster).filter(ends_at=None, is_routine=False).order_by("-starts_at").first():
         found.append(_of_alert(cluster, alert.name, alert.labels, alert.starts_at))
+    if focus := _of_first_cause(cluster, filters, found):
+        return focus
     if found:
         return max(found, key=lambda focus: focus.end)
     starts = cluster.occurrences.filter(here, kind=START).exclude(time=None).order_by("-time")[:50]
@@ -141,6 +145,16 @@ def _latest(cluster: Cluster, filters: LeadFilters) -> Focus:
     if last := max((span.end for span in spans(cluster)), default=None):
         return Focus("The last minutes of the evidence", last - RUN_UP, last)
     raise NoFocusError("This cluster has no crash, alert, log or audit request with a time.")
+
+
+def _of_first_cause(cluster: Cluster, filters: LeadFilters, endings: Sequence[Focus]) -> Focus | None:
+    """If the cause is a crash or an exit among `endings`, that is taken, since it knows where the process ended."""
+    causes = (item for item in diagnosis_of(cluster).causes if item.ongoing and filters.node in ("", item.node))
+    if not (cause := next(causes, None)) or not cause.start:
+        return None
+    own = (item for item in endings if item.ended and item.component == cause.component and item.node == cause.node)
+    label = f"The first cause: {cause.title}"
+    return next(own, Focus(label, cause.start - RUN_UP, cause.start + CAUSE_AFTERMATH, cause.node, cause.component))
 
 
 def _of_crash(crash: Crash) -> Focus:

@@ -17,7 +17,7 @@ from dashboard.leads.mining import mine
 from dashboard.queries import logs
 from ingest.analysis.capture import split_file_id
 from ingest.facts import CRASH_LOOP
-from ingest.models import Cluster, Container, Coverage, Upload
+from ingest.models import Cluster, Container, Coverage, Node, Upload
 from patterns.wording import spoken_list
 
 _OPENINGS_PER_COMPONENT = 3
@@ -95,7 +95,7 @@ def _indexed(cluster: Cluster, harvest: Harvest) -> list[Upload]:
 
 
 def _healthy_peers(cluster: Cluster, focus: Focus, periods: Periods, written: Sequence[Span]) -> dict[str, list[str]]:
-    """By component, the other nodes whose log covers the window and where it neither crashed nor exited badly."""
+    """By component, the other nodes of the same role whose log covers the window, and where it did not fail."""
     if not focus.node:
         return {}
     containers = Container.of(cluster).filter(
@@ -105,12 +105,22 @@ def _healthy_peers(cluster: Cluster, focus: Focus, periods: Periods, written: Se
     failing = {*containers.values_list("name", "node"), *crashes.values_list("component", "node")}
     current = [span for span in written if span.node and span.overlaps(periods.start, periods.end)]
     on_focus = {span.component for span in current if focus.is_on(span.node)}
+    masters = _masters(cluster, written)
+    unready = list(Node.of(cluster).filter(ready=False).values_list("name", flat=True))
     peers = defaultdict(list)
     for component, node in sorted({(span.component, span.node) for span in current if span.component in on_focus}):
         is_failing = any(name in (component, focus.component) and same_node(node, other) for name, other in failing)
-        if not (focus.is_on(node) or is_failing):
+        is_alike = any(same_node(node, master) for master in masters) == any(map(focus.is_on, masters))
+        if is_alike and not (focus.is_on(node) or is_failing or any(same_node(node, other) for other in unready)):
             peers[component].append(node)
     return dict(peers)
+
+
+def _masters(cluster: Cluster, written: Sequence[Span]) -> set[str]:
+    """A node that runs etcd or an API server is one, even where the nodes were not collected."""
+    labelled = Node.of(cluster).filter(Q(roles__contains="master") | Q(roles__contains="control-plane"))
+    serving = {span.node for span in written if span.node and span.component in ("etcd", "kube-apiserver")}
+    return serving.union(labelled.values_list("name", flat=True))
 
 
 def _openings(

@@ -19,16 +19,17 @@ _CHARACTERS = 180
 _WORDS = 18
 
 # Without klog's header up to its caller, or the fields that a structured line has before its message.
+# The space at its end is lost if it is cut, which tells the next step to drop its last, partial word.
 _MESSAGE = f"""CASE
-    WHEN level != '' AND ascii(text) IN (69, 70, 73, 87) THEN substr(text, 31, {_CHARACTERS})
-    WHEN starts_with(text, '{{') THEN substr(text, greatest(strpos(text, '"msg":'), 1), {_CHARACTERS})
-    WHEN level != '' THEN substr(text, greatest(strpos(text, 'msg='), 1), {_CHARACTERS})
-    ELSE left(text, {_CHARACTERS})
+    WHEN level != '' AND ascii(text) IN (69, 70, 73, 87) THEN substr(text || ' ', 31, {_CHARACTERS})
+    WHEN starts_with(text, '{{') THEN substr(text || ' ', greatest(strpos(text, '"msg":'), 1), {_CHARACTERS})
+    WHEN level != '' THEN substr(text || ' ', greatest(strpos(text, 'msg='), 1), {_CHARACTERS})
+    ELSE left(text || ' ', {_CHARACTERS})
 END"""
 # This runs on every line, so it is the cheapest expression that folds most repeats. The rest runs on what is left.
 _ROUGH = rf"regexp_replace({_MESSAGE}, '\d[\w.:-]*', '#', 'g')"
 _FINE = rf"""array_to_string(regexp_extract_all(
-    regexp_replace(replace(rough, '","', '" "'), '[\w.#-]*#', '#', 'g'), '\S+'
+    regexp_replace(regexp_replace(replace(rough, '","', '" "'), ' \S+$', ''), '[\w.#-]*#', '#', 'g'), '\S+'
 )[:{_WORDS}], ' ')"""
 # A goroutine dump is one event, and each of its lines would otherwise be a new template.
 _IS_STACK = r"""level = '' AND regexp_matches(

@@ -2,7 +2,7 @@ from django.db import models
 from django.utils import timezone
 
 from dashboard.models.alerts import Alert
-from ingest.models import Cluster, Finding
+from ingest.models import Cause, Cluster, Finding
 from patterns.signals import Citation
 
 
@@ -18,7 +18,7 @@ class Incident(models.Model):
     state = models.CharField(max_length=15, choices=State, default=State.OPEN)
     owner = models.TextField(default="")
     opened = models.DateTimeField(default=timezone.now)
-    # That of its strongest finding which nobody has marked wrong. Empty while it has only alerts.
+    # That of its strongest finding or cause which nobody has marked wrong. Empty while it has only alerts.
     verdict = models.CharField(max_length=10, default="")
     merged_into = models.ForeignKey("self", models.CASCADE, null=True, related_name="+")
 
@@ -32,11 +32,12 @@ class Incident(models.Model):
 
 
 class Member(models.Model):
-    """An alert or a finding in its incident. It outlives a finding whose evidence was deleted."""
+    """An alert, a finding or a cause in its incident. It outlives a finding or a cause whose evidence was deleted."""
 
     incident = models.ForeignKey(Incident, models.CASCADE, related_name="members")
     alert = models.OneToOneField(Alert, models.CASCADE, null=True, related_name="member")
     finding = models.OneToOneField(Finding, models.SET_NULL, null=True, related_name="member")
+    cause = models.OneToOneField(Cause, models.SET_NULL, null=True, related_name="member")
     title = models.TextField()
     reason = models.TextField()
     judgement = models.CharField(max_length=5, default="")

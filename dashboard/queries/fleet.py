@@ -10,8 +10,10 @@ from django.db.models import Count, Exists, Max, Min, OuterRef, Q, QuerySet, Tex
 from django.db.models.functions import Cast, Coalesce
 
 from dashboard.models import Alert
+from dashboard.queries.diagnosis import waiting_jobs
+from ingest.analysis.diagnosis.answer import Cause
 from ingest.facts import CRASH_LOOP
-from ingest.models import Cluster, Container, Coverage, Crash, Finding, Node, ObjectState, Operator
+from ingest.models import Cluster, Container, Coverage, Crash, Diagnosis, Finding, Node, ObjectState, Operator
 from ingest.models.uploads import State
 
 # Worst first.
@@ -24,6 +26,7 @@ STATES = {
     "unknown": "No evidence yet",
     "quiet": "Nothing found",
 }
+_BROKEN = ("failing", "impaired")
 
 
 @dataclass
@@ -36,6 +39,12 @@ class FleetRow:
     state: str
     since: datetime | None = None
     finding: Finding | None = None
+    # The diagnosis's state and summary, its first ongoing cause, and whether it has caveats.
+    diagnosis: str = "unknown"
+    summary: str = ""
+    cause: Cause | None = None
+    is_partial: bool = False
+    is_waiting: bool = False
     findings: int = 0
     troubles: list[str] = field(default_factory=list)
     # For each kind of source, the latest time that it speaks of.
@@ -45,14 +54,20 @@ class FleetRow:
 
     @property
     def severity(self) -> int:
-        return list(STATES).index(self.state)
+        """A failing cluster comes before an impaired one, and both before any that has no such diagnosis."""
+        return {"failing": 0, "impaired": 1}.get(self.diagnosis, 2) * len(STATES) + list(STATES).index(self.state)
+
+    @property
+    def badge(self) -> str:
+        is_calm = self.state in ("past", "quiet") and self.diagnosis != "unknown"
+        return self.diagnosis if is_calm or self.diagnosis in _BROKEN else self.state
 
     @property
     def label(self) -> str:
-        return STATES[self.state]
+        return STATES.get(self.badge) or self.badge.capitalize()
 
     def worsen(self, state: str, since: datetime | None) -> None:
-        if list(STATES).index(state) < self.severity:
+        if list(STATES).index(state) < list(STATES).index(self.state):
             self.state, self.since = state, since
         elif state == self.state:
             self.since = min(filter(None, (self.since, since)), default=None)
@@ -96,6 +111,7 @@ def _work_out(versions: dict[int, str]) -> dict[int, FleetRow]:
     _add_troubles(rows)
     _add_alerts(rows)
     _add_findings(rows)
+    _add_diagnoses(rows)
     _add_sources(rows)
     return rows
 
@@ -159,8 +175,22 @@ def _add_findings(rows: dict[int, FleetRow]) -> None:
         row.worsen("past", last)
 
 
+def _add_diagnoses(rows: dict[int, FleetRow]) -> None:
+    for cluster_id in waiting_jobs().filter(cluster__in=rows).values_list("cluster", flat=True):
+        rows[cluster_id].is_waiting = True
+    for stored in Diagnosis.objects.filter(cluster__in=rows):
+        row, diagnosis = rows[stored.cluster_id], stored.detail
+        row.summary, row.is_partial = diagnosis.summary, bool(diagnosis.caveats)
+        row.cause = next((cause for cause in diagnosis.causes if cause.ongoing), None)
+        if diagnosis.state in _BROKEN or not row.is_waiting:
+            row.diagnosis = diagnosis.state
+        if row.cause and diagnosis.state in _BROKEN:
+            row.worsen("unwell", None)
+            row.since = row.cause.start or row.since
+
+
 def _add_sources(rows: dict[int, FleetRow]) -> None:
-    stated = Coalesce("upload__captured_at", "upload__streamed_until", "upload__created")
+    stated = Coalesce("upload__captured_at", "upload__streamed_until")
     latest = {
         "Logs": Max("end", filter=Q(source__startswith="log:")),
         "Audit": Max("end", filter=Q(source__startswith="audit")),

@@ -1,7 +1,7 @@
 """The state of a cluster at its latest capture, by part of the control plane."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -9,12 +9,15 @@ from django.db.models import Case, F, Q, QuerySet, Sum, When
 from django.template.defaultfilters import pluralize
 
 from dashboard.queries import etcd
+from dashboard.queries.diagnosis import diagnosis_of
 from dashboard.queries.findings import open_findings
 from dashboard.queries.rollouts import Operand
-from ingest.facts import CRASH_LOOP
-from ingest.models import Cluster, Container, Operator
+from ingest.analysis.diagnosis.answer import Diagnosis
+from ingest.facts import CRASH_LOOP, Fault
+from ingest.models import Cluster, Container, Node, ObjectStatus, Operator
 from ingest.parsers.lines.etcd import SLOW_SYNC
 from ingest.parsers.lines.webhooks import CANCELLED
+from patterns.wording import shortened, spoken_list
 
 # Worst first. "good" needs an operator or a container that says so: silence in a log is not health.
 Tone = Literal["bad", "warn", "info", "good", "unknown"]
@@ -58,6 +61,7 @@ _AREAS = (
         "network|dns|ingress",
         "cilium-agent|cilium-operator|ovnkube-controller|sdn|kube-proxy|coredns|calico-node",
     ),
+    Area("nodes", "Nodes", "overview", "", ""),
 )
 
 
@@ -71,12 +75,17 @@ class Tile:
     notes: list[str]
 
 
-def tiles(cluster: Cluster, operands: Sequence[Operand]) -> list[Tile]:
+def tiles(cluster: Cluster, operands: Sequence[Operand], diagnosis: Diagnosis | None = None) -> list[Tile]:
+    broken = (diagnosis or diagnosis_of(cluster)).broken
     all_operators = list(Operator.of(cluster))
     containers = list(Container.of(cluster).exclude(state="terminated", exit_code=0).defer("exit_message"))
     crashes = list(cluster.crashes.values_list("component", flat=True))
     findings = [row.detail for row in open_findings(cluster)]
-    special = {"kube-apiserver": list(_webhook_notes(cluster)), "etcd": list(_etcd_notes(cluster))}
+    special = {
+        "kube-apiserver": list(_webhook_notes(cluster)),
+        "etcd": list(_etcd_notes(cluster)),
+        "nodes": list(_node_notes(cluster)),
+    }
     found = []
     for area in _AREAS:
         ours = re.compile(area.components or "(?!)").fullmatch
@@ -87,6 +96,7 @@ def tiles(cluster: Cluster, operands: Sequence[Operand]) -> list[Tile]:
                 for item in findings
                 if item.area == area.name
             ),
+            *(("bad", shortened(text, 120)) for text in broken.get(area.name, ())),
             *_operator_notes([item for item in all_operators if re.fullmatch(area.operators, item.name)]),
             *_container_notes([item for item in containers if ours(item.name)]),
             *(note for operand in operands if ours(operand.name) for note in _rollout_notes(operand)),
@@ -96,6 +106,8 @@ def tiles(cluster: Cluster, operands: Sequence[Operand]) -> list[Tile]:
             notes.append(("warn", f"{crashed:,} crash{pluralize(crashed, 'es')} in its logs"))
         notes.sort(key=lambda note: list(_LABELS).index(note[0]))
         tone = notes[0][0] if notes else "unknown"
+        # "3 of 3 ready" beside a failure would read as a denial of it.
+        notes = [note for note in notes if note[0] != "good" or tone != "bad"]
         screen = "identities" if area.name == "networking" and "cilium" in cluster.versions else area.screen
         found.append(
             Tile(area.name, area.label, screen, tone, _LABELS[tone], list(dict.fromkeys(text for _, text in notes)))
@@ -112,7 +124,11 @@ def _operator_notes(found: Sequence[Operator]) -> Iterator[Note]:
     ]
     for tone, state, names in troubles:
         if names:
-            yield tone, f"Operator {state}" if len(found) == 1 else f"{len(names)} of {len(found)} operators {state}"
+            named = "" if tone == "good" else f": {spoken_list(sorted(names))}"
+            yield (
+                tone,
+                f"Operator {state}" if len(found) == 1 else f"{len(names)} of {len(found)} operators {state}{named}",
+            )
 
 
 def _container_notes(found: Sequence[Container]) -> Iterator[Note]:
@@ -121,6 +137,11 @@ def _container_notes(found: Sequence[Container]) -> Iterator[Note]:
     if found:
         ready = sum(item.ready for item in found)
         yield "good" if ready == len(found) else "warn" if ready else "bad", f"{ready} of {len(found)} ready"
+
+
+def _node_notes(cluster: Cluster) -> Iterator[Note]:
+    if states := list(Node.of(cluster).exclude(ready=None).values_list("ready", flat=True)):
+        yield "good" if all(states) else "bad", f"{sum(map(bool, states))} of {len(states)} ready"
 
 
 def _rollout_notes(operand: Operand) -> Iterator[Note]:
@@ -151,6 +172,13 @@ def operators(cluster: Cluster) -> QuerySet[Operator]:
         When(available=False, then=0), When(degraded=True, then=1), When(progressing=True, then=2), default=3
     )
     return Operator.of(cluster).annotate(concern=concern)
+
+
+def with_faults(cluster: Cluster, nodes: Iterable[Node]) -> list[tuple[Node, list[Fault]]]:
+    nodes = list(nodes)
+    statuses = ObjectStatus.of(cluster).filter(kind="Node", name__in=[node.name for node in nodes])
+    faults = dict(statuses.values_list("name", "faults"))
+    return [(node, faults.get(node.name, [])) for node in nodes]
 
 
 def restarted(cluster: Cluster) -> QuerySet[Container]:

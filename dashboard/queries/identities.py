@@ -67,9 +67,10 @@ def over_time(cluster: Cluster, shown: Period) -> list[Series]:
     """Each capture's counts, and the largest of the metrics, thinned to their peaks."""
     captured: dict[str, list[Point]] = defaultdict(list)
     for upload in cluster.uploads.filter(included=True):
-        time = upload.as_of or upload.created
+        # A list that states no time has no place on a time axis.
+        time = upload.as_of
         for name in ("identities", "endpoints"):
-            if upload.summary and upload.summary["counts"].get(name) and shown.holds(time):
+            if time and upload.summary and upload.summary["counts"].get(name) and shown.holds(time):
                 captured[f"{name.capitalize()} in a capture"].append((time, upload.summary["counts"][name]))
     samples: dict[str, list[tuple[datetime, int]]] = defaultdict(list)
     for name, sampled, count in (

@@ -5,7 +5,9 @@ from datetime import datetime
 
 from django.db.models import Count, Max, Min, Q
 
+from dashboard.queries.diagnosis import platform_of
 from ingest.models import Cluster, Coverage, Node, Pod
+from patterns.platforms import for_platform
 
 
 @dataclass(frozen=True)
@@ -24,13 +26,13 @@ SOURCE_KINDS = {
         "kube-apiserver logs",
         "crashes and webhook failures",
         _MUST_GATHER,
-        "kubectl -n kube-system logs kube-apiserver-NODE --timestamps > kube-apiserver.log",
+        "@control-plane-log kube-apiserver NODE",
     ),
     "audit": SourceKind(
         "Audit logs",
         "who sent which requests, and how they ended",
         f"{_MUST_GATHER} -- /usr/bin/gather_audit_logs",
-        "scp NODE:/var/log/kubernetes/audit/audit.log .",
+        "@audit-log NODE",
     ),
     "pods": SourceKind("Pods", "restarts and crash loops", _MUST_GATHER, "kubectl get pods -A -o yaml > pods.yaml"),
     "events": SourceKind("Events", "warnings over time", _MUST_GATHER, "kubectl get events -A -o yaml > events.yaml"),
@@ -45,13 +47,13 @@ SOURCE_KINDS = {
         "etcd status",
         "members and database size",
         _MUST_GATHER,
-        "etcdctl endpoint status --cluster -w json > status.json",
+        "@etcdctl NODE endpoint status --cluster -w json > status.json",
     ),
     "log:etcd": SourceKind(
         "etcd logs",
         "elections and slow disks",
         _MUST_GATHER,
-        "kubectl -n kube-system logs etcd-NODE --timestamps > etcd.log",
+        "@control-plane-log etcd NODE",
     ),
     "clusteroperators": SourceKind("Cluster operators", "which operators are degraded", _MUST_GATHER, ""),
     "kubeapiservers": SourceKind("Static-pod operators", "revisions and rollouts", _MUST_GATHER, ""),
@@ -84,13 +86,14 @@ def sources(cluster: Cluster) -> dict[str, Source]:
         .values_list("source", "files", "nodes", "first", "last")
     )
     collected = {name: figures for name, *figures in spans}
-    is_openshift = "openshift" in cluster.versions
+    platform = platform_of(cluster)
+    is_openshift = platform == "openshift"
     return {
         name.replace(":", "_").replace("-", "_"): Source(
             name,
             kind.label,
             kind.shows,
-            kind.openshift_command if is_openshift else kind.kubernetes_command,
+            kind.openshift_command if is_openshift else for_platform(kind.kubernetes_command, platform),
             *collected.get(name, (0, 0, None, None)),
         )
         for name, kind in SOURCE_KINDS.items()

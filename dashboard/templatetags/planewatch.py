@@ -14,11 +14,13 @@ from dashboard.filters import CARRIED
 from dashboard.links import source_url
 from dashboard.tables import Table
 from ingest.analysis.capture import split_file_id
+from ingest.analysis.diagnosis.quoting import gist, stretch
 from ingest.parsers.clock import Clock
 from ingest.parsers.framing import Framer
+from ingest.parsers.reasons import find_reason
 from patterns.releases import PRODUCT_NAMES
 from patterns.signals import Citation
-from patterns.wording import spoken_duration
+from patterns.wording import shortened, spoken_duration
 
 SCREENS = {
     "overview": "Overview",
@@ -42,6 +44,18 @@ SCREENS = {
 register = template.Library()
 
 register.filter("source_url", source_url)
+register.filter("shortened", shortened)
+
+
+@register.filter("gist")
+def decisive_part(message: str) -> str:
+    return gist(message, 240)
+
+
+@register.filter("stretch")
+def decisive_stretch(line: str) -> str:
+    """A citation shows three lines at most, which must hold its reason."""
+    return stretch(line, 240) if find_reason(line) else line
 
 
 @register.filter

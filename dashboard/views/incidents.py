@@ -3,7 +3,7 @@
 import pydantic
 from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.db.models import Count
+from django.db.models import Count, F
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import content_disposition_header
@@ -16,6 +16,7 @@ from dashboard.incidents.actions import Change, apply
 from dashboard.incidents.writeup import write_up
 from dashboard.models import Incident
 from dashboard.queries.alerts import alerts
+from dashboard.queries.diagnosis import platform_of
 from dashboard.tables import table
 from dashboard.views.base import Context, screen
 from ingest.catalog import site_catalog
@@ -24,14 +25,14 @@ from ingest.models import CapturedAlert, Cluster
 
 @screen("alerts", AlertFilters)
 def alert_list(request: HttpRequest, cluster: Cluster, filters: AlertFilters) -> Context:
-    patterns = site_catalog().patterns
+    patterns, platform = site_catalog().patterns, platform_of(cluster)
     live = table(request, "alerts", alerts(cluster, filters).select_related("member"), "-starts_at name last_seen")
     captured = table(request, "captured", CapturedAlert.of(cluster).filter(filters.equal("name")), "state since name")
     return {
         "alerts": live,
-        "rows": [(alert, candidates(alert.labels, patterns)) for alert in live.page],
+        "rows": [(alert, candidates(alert.labels, patterns, platform)) for alert in live.page],
         "captured": captured,
-        "captured_rows": [(alert, candidates(alert.labels, patterns)) for alert in captured.page],
+        "captured_rows": [(alert, candidates(alert.labels, patterns, platform)) for alert in captured.page],
         "has_alerts": cluster.alerts.exists(),
     }
 
@@ -46,11 +47,19 @@ def incident(request: HttpRequest, incident_id: int) -> HttpResponse:
     shown = get_object_or_404(Incident.objects.select_related("cluster"), pk=incident_id)
     if shown.merged_into_id:
         return redirect("incident", shown.merged_into_id)
-    findings = list(shown.members.filter(alert=None).select_related("finding"))
+    findings = list(
+        shown.members.filter(alert=None)
+        .select_related("finding", "cause")
+        .order_by(F("cause").asc(nulls_last=True), "id")
+    )
     alert_members = table(request, "alerts", shown.members.exclude(alert=None).select_related("alert"), "id", 20)
-    patterns = site_catalog().patterns
+    patterns, platform = site_catalog().patterns, platform_of(shown.cluster)
     settled = {member.finding.pattern for member in findings if member.finding}
-    leads = {item.pattern: item for member in alert_members.page for item in candidates(member.alert.labels, patterns)}
+    leads = {
+        item.pattern: item
+        for member in alert_members.page
+        for item in candidates(member.alert.labels, patterns, platform)
+    }
     context = {
         "cluster": shown.cluster,
         "incident": shown,

@@ -14,6 +14,7 @@ from dashboard.filters import (
 )
 from dashboard.models import Incident
 from dashboard.queries import compare, crashes, etcd, health, identities, marks, rollouts, webhooks
+from dashboard.queries.diagnosis import diagnosis_of
 from dashboard.queries.findings import advisories_for, leading_findings, ruled_out
 from dashboard.tables import table
 from dashboard.views.base import Context, screen
@@ -26,20 +27,24 @@ def overview(request: HttpRequest, cluster: Cluster, filters: Filters) -> Contex
     installers = table(
         request, "installers", rollouts.failed_installers(cluster, NodeScope()), "-started operand revision", 3
     )
+    diagnosis = diagnosis_of(cluster)
+    nodes = table(request, "nodes", Node.of(cluster), "ready name roles kubelet_version", 6)
     return {
+        "diagnosis": diagnosis,
         "has_evidence": cluster.uploads.filter(included=True).exists(),
         "incidents": Incident.of(cluster).exclude(state="resolved").order_by("-opened")[:5],
         "findings": table(request, "findings", leading_findings(cluster, past=False), "position", 10),
         "past": table(request, "past", leading_findings(cluster, past=True), "-start", 5),
         "advisories": advisories_for(cluster),
         "ruled_out": ruled_out(cluster),
-        "tiles": health.tiles(cluster, operands),
+        "tiles": health.tiles(cluster, operands, diagnosis),
         "operators": table(request, "operators", health.operators(cluster), "concern name since", 5),
         "restarts": table(request, "restarts", health.restarted(cluster), "concern restarts name exit_time", 5),
         "operands": operands,
         "installers": installers,
         "failures": rollouts.explain(cluster, installers.page),
-        "nodes": table(request, "nodes", Node.of(cluster), "ready name roles kubelet_version", 6),
+        "nodes": nodes,
+        "node_rows": health.with_faults(cluster, nodes.page),
     }
 
 

@@ -11,7 +11,7 @@ from ingest.analysis.audit_table import keep_last_stages
 from ingest.analysis.capture import Capture, file_id
 from ingest.analysis.parts import FileResult, Input, Part
 from ingest.analysis.years import align_years
-from ingest.facts import ClusterVersion, Container, Pod
+from ingest.facts import ClusterVersion, Container, ObjectStatus, Pod
 from ingest.parsers.event_summaries import without_repeated_summaries
 from ingest.parsers.output import ApiObject, Problem
 from patterns.signals import Coverage, Origin
@@ -53,7 +53,23 @@ def best_copies(copies: Iterable[ApiObject]) -> Iterable[ApiObject]:
     for copy in copies:
         if copy.identity not in best or copy.rank > best[copy.identity].rank:
             best[copy.identity] = copy
-    return without_repeated_summaries(list(best.values()))
+    return _without_lesser_copies(without_repeated_summaries(list(best.values())))
+
+
+def _without_lesser_copies(copies: list[ApiObject]) -> list[ApiObject]:
+    """A row or a description has no UID, and perhaps no namespace, so it is matched to a fuller copy by name."""
+    statuses = [(copy, fact) for copy in copies for fact in copy.facts if isinstance(fact, ObjectStatus)]
+    fullest: dict[tuple[str, str, str], tuple[int, ...]] = {}
+    for copy, status in statuses:
+        for namespace in (status.namespace, ""):
+            key = status.kind, namespace, status.name
+            fullest[key] = max(copy.rank[:2], fullest.get(key, copy.rank[:2]))
+    lesser = {
+        copy.identity
+        for copy, status in statuses
+        if min(copy.rank) < 0 and copy.rank[:2] < fullest[status.kind, status.namespace, status.name]
+    }
+    return [copy for copy in copies if copy.identity not in lesser]
 
 
 def _join_packs(parts: Sequence[Part], joined: Path) -> list[int]:

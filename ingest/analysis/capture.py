@@ -1,5 +1,7 @@
 """Everything read from one upload, or from the paths of one `planewatch analyze`."""
 
+import re
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -16,10 +18,12 @@ FactT = TypeVar("FactT", bound=Fact)
 
 FileStatus = Literal["read", "skipped", "failed"]
 
+_LOSS = re.compile(r"is damaged|cut off|cannot be read|Not valid|parser failed")
+
 ACCEPTED = (
     "Planewatch reads must-gather bundles, Cilium sysdumps, Kubernetes audit logs, component logs and journals, "
-    "and pods, events, nodes and cluster operators as YAML or JSON: loose, in folders, or packed as tar, "
-    "gzip, xz or zip."
+    "objects as YAML or JSON, and the output of commands such as kubectl, systemctl and etcdctl: loose, in folders, "
+    "or packed as tar, gzip, xz or zip."
 )
 
 
@@ -68,12 +72,26 @@ class Capture:
         return sorted({version.cluster_uid for version in self.all(ClusterVersion)} - {""})
 
     @property
+    def damage(self) -> list[tuple[str, str]]:
+        failed = {file.number for file in self.files if file.status == "failed"}
+        return damage_among(self.problems, failed)
+
+    @property
     def is_empty(self) -> bool:
         return not any(file.status == "read" and file.detail != "capture time" for file in self.files)
 
     def explain_emptiness(self) -> str:
         causes = [f"{problem.file}: {problem.message}" for problem in self.problems[:3]]
         return " ".join(["Nothing readable was found.", *causes, ACCEPTED])
+
+
+def damage_among(problems: Iterable[Problem], failed: Container[int]) -> list[tuple[str, str]]:
+    """For each file that failed, is cut off or lost some of its content, its path and its first such problem."""
+    found: dict[str, str] = {}
+    for problem in problems:
+        if problem.file_number in failed or _LOSS.search(problem.message):
+            found.setdefault(problem.file, problem.message)
+    return list(found.items())
 
 
 def file_id(capture_id: str, number: int) -> str:

@@ -30,7 +30,7 @@ def run_example(pattern: Pattern, example: Example) -> ExampleResult:
             path = Path(folder, relative)
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(text, encoding="utf-8")
-        analysis = analyze([Path(folder)], [pattern])
+        analysis = analyze([Path(folder)], [pattern], as_whole_logs=True)
     # A near miss whose files were never read would pass for the wrong reason.
     if unread := [file for file in analysis.capture.files if file.status != "read"]:
         return ExampleResult(example, "unreadable", f"{unread[0].path}: {unread[0].detail}")

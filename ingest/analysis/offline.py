@@ -5,15 +5,15 @@ import tempfile
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from multiprocessing import get_context
 from pathlib import Path
 
 from ingest.analysis.assembling import PartsDisagreeError, assemble
 from ingest.analysis.capture import Capture
-from ingest.analysis.matching import find, gather_capture
-from ingest.analysis.pack import PackedFile
+from ingest.analysis.diagnosis.answer import Diagnosis
+from ingest.analysis.matching import evaluate_capture, gather_capture
 from ingest.analysis.parts import Contents, Part
 from ingest.analysis.reading import CaptureReader, Progress
 from ingest.analysis.report import Report, build_report, summarise
@@ -32,6 +32,7 @@ class Analysis:
     evidence: Evidence
     findings: list[Finding]
     report: Report
+    diagnosis: Diagnosis = field(default_factory=lambda: Diagnosis(state="unknown", summary=""))
 
 
 def analyze(
@@ -40,7 +41,10 @@ def analyze(
     limits: Limits | None = None,
     progress: Progress = lambda done, path: None,
     processes: int = 1,
+    *,
+    as_whole_logs: bool = False,
 ) -> Analysis:
+    """`as_whole_logs` holds even a few lines to the patterns' full thresholds."""
     with tempfile.TemporaryDirectory(prefix="planewatch-") as folder:
         task = _Task(paths, patterns, limits or Limits(), datetime.now(UTC), Path(folder))
         capture = None
@@ -50,14 +54,10 @@ def analyze(
                 capture = assemble(_ID, _read_in_shares(task, processes, progress), task.folder, to_store=False)
         capture = capture or assemble(_ID, [task.read(WHOLE, progress)], task.folder, to_store=False)
         gathered = gather_capture(capture, patterns)
-        with capture.pack.open("rb") as pack:
-            findings = find(
-                gathered.evidence,
-                patterns,
-                lambda file_id: PackedFile(pack, capture.file(file_id).blocks, capture.file(file_id).withheld),
-            )
-    report = build_report(summarise(capture, gathered), findings, capture.problems)
-    return Analysis(capture, gathered.evidence, findings, report)
+        gathered.evidence.is_paste &= not as_whole_logs
+        findings, diagnosis = evaluate_capture(capture, gathered, patterns)
+    report = build_report(summarise(capture, gathered, diagnosis), findings, capture.problems)
+    return Analysis(capture, gathered.evidence, findings, report, diagnosis)
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,7 @@ from ingest.parsers.files import FileParser
 from ingest.parsers.output import FileOutput, Problem
 from ingest.readers.archives import Entry, Member, Unopened, Walker
 from ingest.readers.layouts import place, sysdump_time
+from ingest.readers.streams import unsupported_packing
 from ingest.readers.text import Block, looks_binary, read_blocks
 from patterns.schema import Pattern
 
@@ -102,8 +103,11 @@ class CaptureReader:
 
     def _read(self, member: Member, *, is_striped: bool) -> None:
         placement = place(member.path)
-        if not is_striped and looks_binary(member.stream):
-            self._note(Unopened(member.path, BINARY, failed=placement.is_log or member.path.endswith(_TEXT_SUFFIXES)))
+        if not is_striped and (looks_binary(member.stream) or unsupported_packing(member.stream)):
+            packing = unsupported_packing(member.stream)
+            reason = f"It is a {packing} archive, which is not read. Pack it as tar or zip." if packing else BINARY
+            is_expected = packing or placement.is_log or member.path.endswith(_TEXT_SUFFIXES)
+            self._note(Unopened(member.path, reason, failed=bool(is_expected)))
             return
         number, last_line = self._number, 0
         output = FileOutput(member.path, number, file_id(self._id, number), placement.origin, sysdump_time(member.path))

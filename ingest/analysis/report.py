@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 
 from ingest.analysis.capture import Capture
+from ingest.analysis.diagnosis.answer import Diagnosis
 from ingest.analysis.identities import ORPHANED_IDENTITY
 from ingest.analysis.matching import Gathered
 from ingest.facts import CRASH_LOOP, Container, Endpoint, Event, Identity, Installer, Node, Operator, Pod
@@ -17,12 +18,12 @@ from patterns.findings import Finding
 from patterns.releases import versions
 from patterns.signals import Citation, Signal, Value, time_span, total
 
-__all__ = ["Report", "build_report", "describe", "summarise", "versions"]
+__all__ = ["Report", "build_report", "describe", "describe_diagnosis", "summarise", "versions"]
 
 Report = dict[str, Any]
 
 
-def summarise(capture: Capture, gathered: Gathered) -> Report:
+def summarise(capture: Capture, gathered: Gathered, diagnosis: Diagnosis | None = None) -> Report:
     """The part of the report that depends on this capture alone."""
     evidence = gathered.evidence
     containers = capture.all(Container)
@@ -31,6 +32,7 @@ def summarise(capture: Capture, gathered: Gathered) -> Report:
         causes[signal.get("cause")] += signal.count
     statuses = Counter(file.status for file in capture.files)
     summary = {
+        **({"diagnosis": describe_diagnosis(diagnosis)} if diagnosis else {}),
         "versions": versions(evidence),
         "advisories": gathered.advisories,
         "captured_at": capture.captured_at,
@@ -88,6 +90,18 @@ def describe(finding: Finding) -> Report:
     ]
     if finding.release:
         described["release"]["evidence"] = _cited(finding.release.evidence)
+    return described
+
+
+def describe_diagnosis(diagnosis: Diagnosis) -> Report:
+    described: Report = msgspec.to_builtins(diagnosis)
+    for cause, shown in zip(diagnosis.causes, described["causes"], strict=True):
+        del shown["members"], shown["is_named"]
+        shown["evidence"], shown["missing"] = _cited(cause.evidence), [wanted.what for wanted in cause.collect]
+        for step, shown_step in zip(cause.chain, shown["chain"], strict=True):
+            shown_step["evidence"] = _cited(filter(None, [step.evidence]))
+    for note, shown in zip(diagnosis.harmless, described["harmless"], strict=True):
+        shown["evidence"] = _cited([note.evidence])
     return described
 
 

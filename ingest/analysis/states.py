@@ -6,15 +6,15 @@ from datetime import datetime, timedelta
 from msgspec.structs import replace
 
 from ingest.analysis.capture import file_id, split_file_id
-from ingest.facts import EtcdAlarm, EtcdStatus, Fact, Installer, NodeRevision
+from ingest.facts import EtcdAlarm, EtcdStatus, Fact, Installer, NodeRevision, ObjectStatus
 from ingest.parsers.objects.pods import OPERANDS, RESTART
 from ingest.parsers.output import Fields
-from patterns.signals import CURRENT, Citation, Coverage, Origin, Signal
+from patterns.signals import CURRENT, RUNNING, Citation, Coverage, Origin, Signal
 
 ROLLOUT_PENDING = "rollout.pending"
 ETCD_ALARM = "etcd.alarm"
 ETCD_SIZE = "etcd.size"
-KINDS = (ROLLOUT_PENDING, ETCD_ALARM, ETCD_SIZE)
+KINDS = (ROLLOUT_PENDING, ETCD_ALARM, ETCD_SIZE, RUNNING)
 
 FACTS = (NodeRevision, Installer, EtcdAlarm, EtcdStatus)
 
@@ -52,6 +52,13 @@ class States:
             elif isinstance(fact, EtcdStatus) and fact.size_in_use:
                 sizes: Fields = {"mib": fact.size // _MIB, "mib_in_use": fact.size_in_use // _MIB}
                 yield self._signal(ETCD_SIZE, capture, fact, {"member": fact.member, **sizes})
+
+    def running(self, facts: Sequence[tuple[str, Fact]], captured_at: Mapping[str, datetime]) -> Iterator[Signal]:
+        """One for each ready container. It has a time only if its capture states one."""
+        for capture, fact in ((capture, fact) for capture, fact in facts if isinstance(fact, ObjectStatus)):
+            for name in fact.details.get("running", ()):
+                signal, time = self._signal(RUNNING, capture, fact, {}), captured_at.get(capture)
+                yield replace(signal, time=time, end=time, origin=Origin(name, fact.node, fact.namespace, fact.name))
 
     def up_to_capture(self, signal: Signal) -> Signal:
         """Let a state last until its capture, so that it shares an episode with the log lines that it caused."""

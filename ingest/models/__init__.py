@@ -1,5 +1,14 @@
 from ingest.models.cilium import Endpoint, Identity, IdentityClaim, IdentitySample
-from ingest.models.derived import AuditRollup, Crash, DerivedHours, Finding, Occurrence, WebhookFailure
+from ingest.models.derived import (
+    AuditRollup,
+    Cause,
+    Crash,
+    DerivedHours,
+    Diagnosis,
+    Finding,
+    Occurrence,
+    WebhookFailure,
+)
 from ingest.models.etcd import EtcdAlarm, EtcdHealth, EtcdMember, EtcdStatus
 from ingest.models.evidence import Coverage, Problem, Signal, SourceFile
 from ingest.models.objects import (
@@ -12,6 +21,7 @@ from ingest.models.objects import (
     Node,
     NodeRevision,
     ObjectState,
+    ObjectStatus,
     Operator,
     OperatorCondition,
     Pod,
@@ -36,6 +46,7 @@ __all__ = [
     "AuditRollup",
     "Batch",
     "CapturedAlert",
+    "Cause",
     "Change",
     "Cluster",
     "ClusterVersion",
@@ -44,6 +55,7 @@ __all__ = [
     "Crash",
     "Deletion",
     "DerivedHours",
+    "Diagnosis",
     "Discard",
     "Endpoint",
     "EtcdAlarm",
@@ -62,6 +74,7 @@ __all__ = [
     "Node",
     "NodeRevision",
     "ObjectState",
+    "ObjectStatus",
     "Occurrence",
     "Operator",
     "OperatorCondition",

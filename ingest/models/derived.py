@@ -6,6 +6,7 @@ import msgspec
 from django.db import models
 from django.utils import timezone
 
+from ingest.analysis.diagnosis import answer
 from ingest.models.evidence import Cited, Written
 from ingest.models.uploads import Cluster, Upload
 from patterns import findings
@@ -92,3 +93,30 @@ class Finding(models.Model):
     @cached_property
     def detail(self) -> findings.Finding:
         return msgspec.convert(self.document, findings.Finding)
+
+
+class Diagnosis(models.Model):
+    cluster = models.OneToOneField(Cluster, models.CASCADE, primary_key=True, related_name="+")
+    # The version of the cluster's evidence that it was worked out from.
+    evidence_version = models.IntegerField()
+    document = models.JSONField()
+
+    @cached_property
+    def detail(self) -> answer.Diagnosis:
+        return msgspec.convert(self.document, answer.Diagnosis)
+
+
+class Cause(models.Model):
+    """A cause that was serious enough for an incident. It is withdrawn once the diagnosis no longer gives it."""
+
+    cluster = models.ForeignKey(Cluster, models.CASCADE, related_name="causes")
+    withdrawn = models.BooleanField(default=False)
+    document = models.JSONField()
+    uploads = models.ManyToManyField(Upload, related_name="causes")
+
+    class Meta:
+        ordering = ["id"]
+
+    @cached_property
+    def detail(self) -> answer.Cause:
+        return msgspec.convert(self.document, answer.Cause)

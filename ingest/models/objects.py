@@ -100,6 +100,7 @@ class Event(ObjectState):
     count = models.BigIntegerField()
     first_time = models.DateTimeField(null=True)
     last_time = models.DateTimeField(null=True)
+    age = models.BigIntegerField(null=True)
 
     superseded = "never"
 
@@ -159,6 +160,17 @@ class CapturedAlert(ObjectState):
     since = models.DateTimeField(null=True)
 
     superseded = "never"
+
+
+class ObjectStatus(ObjectState):
+    kind = models.TextField()
+    namespace = models.TextField()
+    name = models.TextField()
+    node = models.TextField()
+    created = models.DateTimeField(null=True)
+    faults = models.JSONField()
+    details = models.JSONField()
+    last_line = models.BigIntegerField()
 
 
 class Deletion(ObjectState):

@@ -12,6 +12,7 @@ MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", 
 _GO_DURATION = re.compile(r"(\d{1,15}(?:\.\d+)?)(ns|[µμu]s|ms|s|m|h)")
 _MILLISECONDS = {"ns": 1e-6, "us": 1e-3, "µs": 1e-3, "μs": 1e-3, "ms": 1.0, "s": 1e3, "m": 6e4, "h": 3.6e6}
 _LONGEST_GO_MILLISECONDS = 2**63 / 1e6
+_SECONDS = {"y": 365 * 86400, "d": 86400, "h": 3600, "m": 60, "s": 1}
 _NEAR = timedelta(days=2)
 _HALF_A_YEAR = timedelta(days=183)
 _SANE_YEARS = range(1970, 2200)
@@ -49,6 +50,13 @@ def go_milliseconds(duration: str) -> float:
     """Read a Go duration, such as 1m36.5s."""
     total = sum(float(number) * _MILLISECONDS[unit] for number, unit in _GO_DURATION.findall(duration))
     return min(total, _LONGEST_GO_MILLISECONDS)
+
+
+def age_in_seconds(age: str) -> int | None:
+    """Read an age as kubectl prints it, such as 3d4h."""
+    if not re.fullmatch(r"(?:\d{1,5}[ydhms]){1,3}", age):
+        return None
+    return sum(int(number) * _SECONDS[unit] for number, unit in re.findall(r"(\d+)(\w)", age))
 
 
 def add_years(time: datetime, years: int) -> datetime:

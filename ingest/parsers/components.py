@@ -1,6 +1,8 @@
-"""Recognises which component wrote a log whose name does not say."""
+"""Recognises the components of Kubernetes: by the name of a unit or a pod, and by what a log holds."""
 
+import re
 from collections import Counter
+from functools import lru_cache
 
 from ahocorasick_rs import BytesAhoCorasick
 
@@ -14,11 +16,48 @@ _MARKERS = {
         " storage_rbac.go:",
         " cacher.go:",
         "FLAG: --kubelet-client-certificate",
+        " authentication.go:",
+        " storage_decorator.go:",
+        " available_controller.go:",
+        " remote_available_controller.go:",
+        "Error creating leases",
+        "accept tcp [::]:6443",
+        '"HTTP" verb=',
     ),
-    "kube-controller-manager": (" controllermanager.go:", "kubernetes/pkg/controller/", " stateful_set.go:"),
+    "kube-controller-manager": (
+        " controllermanager.go:",
+        "kubernetes/pkg/controller/",
+        " stateful_set.go:",
+        " range_allocator.go:",
+        " node_lifecycle_controller.go:",
+        " garbagecollector.go:",
+    ),
     "kube-scheduler": ("kubernetes/pkg/scheduler/", "Starting Kubernetes Scheduler", " schedule_one.go:"),
-    "kubelet": (" kubelet.go:", " kubelet_node_status.go:", "kubernetes/pkg/kubelet/"),
-    "etcd": ('"caller":"etcdserver/', '"caller":"embed/', " etcdserver: read-only range"),
+    "kubelet": (
+        " kubelet.go:",
+        " kubelet_node_status.go:",
+        "kubernetes/pkg/kubelet/",
+        " pod_workers.go:",
+        " kuberuntime_",
+        " eviction_manager.go:",
+        " remote_runtime.go:",
+        "to run Kubelet",
+        "to run kubelet",
+        "Error updating node status",
+    ),
+    "etcd": (
+        *(f'aller":"{package}/' for package in ("etcdserver", "embed", "etcdmain", "rafthttp", "raft", "wal", "snap")),
+        *(f" | {package}: " for package in ("etcdserver", "embed", "etcdmain", "rafthttp", "raft", "wal", "mvcc")),
+        " etcdserver: read-only range",
+        "go.etcd.io/bbolt",
+        "walpb: ",
+        "tocommit(",
+    ),
+    "kube-proxy": (" proxier.go:", " server_others.go:", " server_linux.go:"),
+    "coredns": ("plugin/errors: ", "plugin/kubernetes: ", "plugin/loop: ", "plugin/ready: ", "CoreDNS-1."),
+    "ovnkube-node": ("failed to run ovnkube", " ovnkube.go:"),
+    "kubeadm": ("[preflight]", "error execution phase", "[kubelet-check]", "[wait-control-plane]"),
+    "machine-config-daemon": ("Marking Degraded due to",),
     "cilium-agent": (" subsys=", '"subsys":', "module=agent.", '"module":"agent.', "github.com/cilium/cilium/"),
     "cert-syncer": (" certsync_controller.go:",),
     "installer": ("Writing static pod manifest", 'secret manifest "/etc/kubernetes/static-pod-resources/'),
@@ -30,3 +69,53 @@ _SCANNER = BytesAhoCorasick([marker.encode() for markers in _MARKERS.values() fo
 def guess_component(data: bytes) -> str:
     votes = Counter(_OWNERS[index] for index, _, _ in _SCANNER.find_matches_as_indexes(data))
     return votes.most_common(1)[0][0] if votes else ""
+
+
+# Programs whose log holds the lines of several components. The empty name is a log that does not say.
+ALL_IN_ONE = ("", "k3s", "rke2", "k0s", "hyperkube", "microk8s.daemon-kubelite")
+
+_NAMES = {
+    "runtime": r"containerd|crio|cri-o|dockerd?|cri-dockerd?|microk8s\.daemon-containerd",
+    "kubelet": r"kubelet|k3s-agent|rke2-agent",
+    "etcd": r"etcd[23]?|etcd-member|microk8s\.daemon-(?:etcd|k8s-dqlite)",
+    "kube-apiserver": r"kube-apiserver|k3s|rke2(?:-server)?|k0s(?:controller)?|microk8s\.daemon-(?:kubelite|apiserver)",
+    "kube-controller-manager": r"kube-controller(?:-manager)?",
+    "kube-scheduler": r"(?:openshift-)?kube-scheduler",
+    "kube-proxy": r"kube-proxy",
+    "dns": r"coredns|kube-dns|dns-default|rke2-coredns-rke2-coredns",
+    "network": (
+        r"calico-node|(?:rke2-)?canal|cilium(?:-agent)?|(?:kube-)?flannel(?:d|-ds(?:-\w+)?)?|weave-net|kindnet|aws-node"
+        r"|ovnkube-(?:node|master|controller)|sdn|multus|kube-router|antrea-agent|kube-ovn-cni|azure-cns"
+    ),
+}
+_SYSTEM_NAMESPACE = re.compile(r"|kube-[\w-]+|openshift-[\w-]+|calico-system|cilium|weave")
+# Pods that are named after a component, and only help it.
+_HELPER = re.compile(
+    r"-(?:operator|guard|autoscaler|envoy|admission|backup|defrag|additional|test|exporter)|^etcd-\d+$"
+)
+# Controllers end their pods' names in random characters, among which there is no vowel.
+_GENERATED = re.compile(
+    r"-(?=[a-z]*\d)[a-z\d]{6,10}-[a-z\d]{5}$|-(?:(?=[a-z]*\d)[a-z\d]{5}|[b-df-hj-np-tv-xz]{5}|\d+)$"
+)
+_NAMED = [(component, re.compile(source)) for component, source in _NAMES.items()]
+
+
+@lru_cache(maxsize=4096)
+def known_component(name: str) -> str:
+    """Return the part that a unit, a container or a workload plays in the cluster, or "" if it plays none."""
+    name = name.removeprefix("snap.")
+    return next((component for component, wording in _NAMED if wording.fullmatch(name)), "")
+
+
+def pod_component(namespace: str, pod: str) -> str:
+    """Return the program that a pod or a workload runs, if it is a known one. Its name begins with the program's."""
+    if not _SYSTEM_NAMESPACE.fullmatch(namespace) or _HELPER.search(pod):
+        return ""
+    words = pod.split("-")
+    starts = ("-".join(words[:count]) for count in range(len(words), 0, -1))
+    name = next((start for start in starts if known_component(start) not in ("", "runtime", "kubelet")), "")
+    return {"cilium": "cilium-agent", "openshift-kube-scheduler": "kube-scheduler"}.get(name, name)
+
+
+def workload_name(pod: str) -> str:
+    return _GENERATED.sub("", pod)

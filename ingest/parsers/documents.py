@@ -28,6 +28,9 @@ _ESCAPES = re.compile(r"\\\\|\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|(?P<bad>\\u0
 _ITEMS_HELD = 2000
 _JSON = json.JSONDecoder(strict=False)
 
+# How much of an object a copy shows: a row of a table, what `describe` prints, or all of it.
+ROW, DESCRIPTION, WHOLE = range(3)
+
 Complain = Callable[[int, str], None]
 
 
@@ -39,6 +42,7 @@ class Item(NamedTuple):
     last_line: int
     kind: str = ""
     is_deleted: bool = False
+    fullness: int = WHOLE
 
 
 def yaml_items(text: str, complain: Complain, first_line: int = 1) -> Iterator[Item]:

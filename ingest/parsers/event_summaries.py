@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ingest.facts import Event
+from ingest.parsers.clock import age_in_seconds, parse_time
 from ingest.parsers.documents import Complain, Item
 from ingest.parsers.output import ApiObject, occurrence_key
 
@@ -18,15 +19,27 @@ _ROW = re.compile(
     r"(?P<kind>[\w.]+)/(?P<name>\S*)(?: +(?P<rest>.*))?"
 )
 _WIDE_END = re.compile(r" {2,}\S+ +(?P<count>\d{1,9}) +\S+$")
+_KINDS = {
+    kind.lower(): kind
+    for kind in ("ReplicaSet", "DaemonSet", "StatefulSet", "PersistentVolumeClaim", "APIService", "CronJob")
+}
 _INSIGHTS_KEYS = {"namespace", "lastTimestamp", "reason", "message", "type"}
 
 
-def table_items(text: str, complain: Complain, first_line: int) -> Iterator[Item]:
+def is_table_row(text: str) -> bool:
+    return ("Warning" in text or "Normal" in text) and len(text) < 20_000 and bool(_ROW.fullmatch(text.strip()))
+
+
+def table_items(text: str, complain: Complain, first_line: int, namespace: str = "") -> Iterator[Item]:
+    """The first line is the heading, or is empty if the table has lost it."""
     heading, *rows = text.split("\n")
     repeats: Counter[str] = Counter()
-    complain(first_line, "The table gives ages, not times, so its events have no time. Collect them with `-o yaml`.")
+    if heading:
+        complain(
+            first_line, "The table gives ages, not times, so its events have no time. Collect them with `-o yaml`."
+        )
     for number, row in enumerate(rows, first_line + 1):
-        if not (found := len(row) < 20_000 and _ROW.fullmatch(row.rstrip())):
+        if not (found := len(row) < 20_000 and _ROW.fullmatch(row.strip())):
             if row.strip() and row != heading:
                 complain(number, "The line is not a row of `kubectl get events`.")
             continue
@@ -35,10 +48,16 @@ def table_items(text: str, complain: Complain, first_line: int) -> Iterator[Item
             message = row[heading.index("MESSAGE") :].rstrip()
             if end := _WIDE_END.search(message):
                 message, count = message[: end.start()], end["count"]
-        subject = {"kind": found["kind"].capitalize(), "name": found["name"]}
+        subject = {"kind": _KINDS.get(found["kind"].lower(), found["kind"].capitalize()), "name": found["name"]}
         fields = {"type": found["type"], "reason": found["reason"], "message": message, "involvedObject": subject}
         repeats[content := repr((found["namespace"], fields))] += 1
-        yield Item(_event(found["namespace"], f"{content} {repeats[content]}", **fields, count=count), number, number)
+        time = found["age"] if parse_time(found["age"]) else None
+        fields |= {"count": count, "age": age_in_seconds(found["age"]), "lastTimestamp": time}
+        yield Item(_event(found["namespace"] or namespace, f"{content} {repeats[content]}", **fields), number, number)
+
+
+def summary_event(namespace: str, **fields: object) -> dict[str, Any]:
+    return _event(namespace, repr((namespace, fields)), **fields)
 
 
 def from_insights(value: dict[str, Any]) -> dict[str, Any] | None:

@@ -5,17 +5,20 @@ from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
 from itertools import chain
 
+from msgspec.structs import replace
+
 from ingest.limits import Limits
-from ingest.parsers import crashes, exports, lines, objects, sections
+from ingest.parsers import crashes, exports, lines, objects, sections, terminal
 from ingest.parsers.audit import AuditFile
 from ingest.parsers.audit_columns import Columns
 from ingest.parsers.clock import parse_time
-from ingest.parsers.event_summaries import TABLE_HEADING
 from ingest.parsers.lines.rules import from_rule
 from ingest.parsers.logs import LogReader, Scanner
-from ingest.parsers.manifests import ManifestReader, Rules
+from ingest.parsers.manifests import NOT_OBJECTS, ManifestReader, Rules
 from ingest.parsers.output import FileOutput
 from ingest.parsers.tables import TABLES
+from ingest.parsers.terminal.prompts import Prompt, count_prompts, split_at_prompts
+from ingest.parsers.terminal.reading import FORMAT, CommandOutput
 from ingest.readers.text import Block
 from patterns.schema import Pattern
 
@@ -34,6 +37,13 @@ _YAML_OBJECT = re.compile(rb"^(?:- |  )?(?:apiVersion|kind|items|metadata|insert
 _JSON_START = re.compile(rb"\s*(?:\{\s*[\"}]|\[\s*[{\]])")
 _JSON_LOG_KEYS = re.compile(rb'"(?:auditID|log|msg|MESSAGE)\\?": ?\\?"')
 _JSON_LIST = re.compile(rb'\s*(?:\[|\{[^{]*(?:\{[^{}]*\}[^{]*)?"(?:items|events|logEvents|results|records)": ?\[)')
+_ABOUT_SECRETS = re.compile(r"\bsecrets?\b.*(?:jsonpath|template|jq |yq )|base64 +-")
+_SECRET_OBJECT = re.compile(rb"""kind["']?: *["']?Secret""")
+_TYPED_PROMPT = re.compile(
+    rb"(?m)^(?:\[?[\w.-]+@[\w.-]+[: ].{0,300}[$#%]|\S{0,60}[$%>]|#) (?:sudo )?(?:kubectl|oc|k|\w+ctl) "
+)
+_DOCUMENT_SUFFIXES = (".json", ".yaml", ".yml")
+_OPENING_BYTES = 64 * 1024
 _CAPTURE_TIME = re.compile(rb"^(\d{4}-\d\d-\d\d \d\d:\d\d:\d\d(?:\.\d+)?) ([+-]\d{4}) ", re.MULTILINE)
 
 
@@ -59,23 +69,67 @@ class FileParser:
         opening = _opening(blocks)
         head = b"".join(block.data for block in opening)
         blocks = chain(opening, blocks)
-        start = _PREAMBLE.match(head).end()  # type: ignore[union-attr]
         if not head or head.isspace():
             output.skip_reason = EMPTY
         elif output.path.rpartition("/")[2] == "timestamp" and (times := _capture_times(head)):
             output.format, output.captured = "capture time", times
-        elif not is_log and (table := next((table for table in TABLES if table.fits(head[start:])), None)):
-            table.read(chain.from_iterable(map(Block.numbered, blocks)), output)
-        elif (
-            syntax := "" if is_log else _document_syntax(output.path, head, start)
-        ) or sections.START.encode() in head:
-            self._read_sections(blocks, syntax, output, is_log=is_log)
+        elif is_log:
+            self._read_sections(blocks, "", output, is_log=True)
+        elif _is_transcript(output.path, head):
+            self._read_transcript(blocks, output)
         else:
-            self._log_reader(output, is_log=is_log).read(blocks)
+            self._read_output(blocks, Prompt(), output)
         if not output.format and not output.skip_reason:
             output.skip_reason = UNRECOGNISED
             if output.path.removesuffix(".gz").endswith(".log"):
                 output.complain(None, f"{UNRECOGNISED} Its format is not one that Planewatch knows.")
+
+    def _read_transcript(self, blocks: Iterator[Block], output: FileOutput) -> None:
+        file_origin = output.origin
+        for prompt, part in split_at_prompts(blocks):
+            writer = prompt.writer
+            output.origin = replace(
+                writer, component=writer.component or file_origin.component, node=writer.node or file_origin.node
+            )
+            # The file is shown if any of it is read, so what may be a credential has to be withheld.
+            opening = _opening(part)
+            is_secret = _ABOUT_SECRETS.search(prompt.command) or any(
+                _SECRET_OBJECT.search(block.data) for block in opening
+            )
+            rest = chain(opening, part)
+            self._read_output(_withheld(rest, output) if is_secret else rest, prompt, output)
+
+    def _read_output(self, blocks: Iterator[Block], prompt: Prompt, output: FileOutput) -> None:
+        """Read a whole file, or what one command of a transcript printed."""
+        opening = _opening(blocks)
+        head, blocks = b"".join(block.data for block in opening), chain(opening, blocks)
+        start = _PREAMBLE.match(head).end()  # type: ignore[union-attr]
+        is_small = len(head.strip()) <= _OPENING_BYTES
+        syntax = _document_syntax("" if prompt.line else output.path, head, start)
+        if table := next((table for table in TABLES if table.fits(head[start:])), None):
+            table.read(chain.from_iterable(map(Block.numbered, blocks)), output)
+        elif syntax or sections.START.encode() in head:
+            yielded = output.yielded
+            self._read_sections(blocks, syntax, output, is_log=False)
+            if is_small and output.yielded == yielded and _may_be_a_piece(head, output):
+                self._read_lines(iter(opening), prompt, output, as_log=not output.path.endswith(_DOCUMENT_SUFFIXES))
+        elif is_small or terminal.OPENING.search(head):
+            self._read_lines(blocks, prompt, output)
+        else:
+            self._log_reader(output, is_log=False).read(blocks)
+
+    def _read_lines(self, blocks: Iterator[Block], prompt: Prompt, output: FileOutput, *, as_log: bool = True) -> None:
+        """Read tables and descriptions, and what stands between them as a log."""
+        held = _opening(blocks, self._limits.max_document_bytes)
+        lines, printed = [line for block in held for line in block.numbered()], CommandOutput(prompt, output)
+        left = terminal.read_output(lines, printed)
+        if printed.items:
+            reader = ManifestReader(output, AuditFile(output, self._write_audit_row), self._rules)
+            reader.read_items(printed.items, "\n".join(text for _, text in lines), lines[0][0])
+        if printed.claimed:
+            output.format = FORMAT if output.format == "objects" else output.format
+        if as_log:
+            self._log_reader(output, is_log=False).read(chain(left if printed.claimed else held, blocks))
 
     def _read_sections(self, blocks: Iterator[Block], syntax: str, output: FileOutput, *, is_log: bool) -> None:
         file_origin = output.origin
@@ -113,22 +167,39 @@ class FileParser:
             self._log_reader(output, is_log=False).read_shipped(exports.oldest_first(reader.shipped))
 
 
-def _opening(blocks: Iterator[Block]) -> list[Block]:
+def _opening(blocks: Iterator[Block], enough: int = _OPENING_BYTES) -> list[Block]:
     """Take enough of the file to tell its format."""
     opening, size = [], 0
     for block in blocks:
         opening.append(block)
-        if (size := size + len(block.data.strip())) > 65536:
+        if (size := size + len(block.data.strip())) > enough:
             break
     return opening
+
+
+def _is_transcript(path: str, head: bytes) -> bool:
+    """A document may have a command above it, or quote one, and is still one document."""
+    start = _PREAMBLE.match(head).end()  # type: ignore[union-attr]
+    if _document_syntax(path, head, start):
+        return bool(_TYPED_PROMPT.search(head, start))
+    return count_prompts(head) > 0
+
+
+def _may_be_a_piece(head: bytes, output: FileOutput) -> bool:
+    """Whether a document that gave nothing may be cut out of a larger one, or have a log below it."""
+    return bool(output.skip_reason == NOT_OBJECTS or output.problems) and not _SECRET_OBJECT.search(head)
+
+
+def _withheld(blocks: Iterator[Block], output: FileOutput) -> Iterator[Block]:
+    for block in blocks:
+        output.withheld.append((block.first_line, block.first_line + block.lines - 1))
+        yield block
 
 
 def _document_syntax(path: str, head: bytes, start: int) -> str:
     """Return "" for a file of lines."""
     if exports.CSV_HEADING.match(head, start):
         return "csv"
-    if TABLE_HEADING.match(head, start):
-        return "event table"
     if _JSON_START.match(head, start):
         first_line = head[start : head.index(b"\n", start)]
         is_record = _JSON_LOG_KEYS.search(first_line, 0, 100_000) and not _JSON_LIST.match(first_line[:1000])

@@ -26,7 +26,12 @@ _RUNTIME = re.compile(
 )
 _JOURNAL = re.compile(
     rf" *(?P<month>{_MONTH}) +(?P<day>\d\d?) (?P<time>\d\d:\d\d:\d\d(?:\.\d+)?) "
-    r"(?P<host>\S+) (?P<unit>[^\s\[:]+)(?:\[(?P<pid>\d+)\])?: ?"
+    r"(?:(?P<host>\S*[^\s:]) )?(?P<unit>[^\s\[:]+)(?:\[(?P<pid>\d+)\])?: ?"
+)
+# What is left of a journal line whose time was cut off, or is in another language.
+_UNDATED_JOURNAL = re.compile(
+    r" *(?:(?:[^\s\[]{1,8} +){0,2}\d\d:\d\d:\d\d(?:\.\d+)? )?(?:(?P<host>[\w.-]+) )?"
+    r"(?P<unit>(?!Trace\[)[\w.@-]+)\[(?P<pid>\d+)\]: ?"
 )
 _AWS_TAIL = re.compile(f"{exports.EKS_STREAM}(?: |$)")
 # Any line may begin with two words, so they count as stern's only if the pod is named after the container.
@@ -39,7 +44,7 @@ _KLOG = re.compile(
     r" *(?P<level>[IWEF])(?P<month>\d\d)(?P<day>\d\d) (?P<time>\d\d:\d\d:\d\d\.\d+) +\d+ "
     r"(?P<caller>[^\s:\]]+)(?::\d+)?\] ?"
 )
-_HIDDEN_KLOG = re.compile(r"(?! *[IWEF]\d{4} ).*?[\s|\]](?=[IWEF]\d{4} \d\d:\d\d:\d\d\.\d{6} +\d+ \S+\] )")
+_HIDDEN_KLOG = re.compile(r"(?! *[IWEF]\d{4} ).+?(?=[IWEF]\d{4} \d\d:\d\d:\d\d\.\d{6} +\d+ \S+\] )")
 _GO_LOG = re.compile(r"(\d{4})/(\d\d)/(\d\d) (\d\d:\d\d:\d\d(?:\.\d+)?) ")
 _LOGFMT_START = re.compile(r" *(?:time|ts|level)=\S")
 _LOGFMT_PAIR = re.compile(r'(?<![\w.-])([\w.-]++)=(?:"((?:[^"\\]|\\.)*+)"|(\S*))')
@@ -86,6 +91,10 @@ class LogLine:
     def attributes(self) -> dict[str, str]:
         """The key=value pairs of a logfmt, structured klog or JSON line."""
         return logfmt(self.message)
+
+
+def without_colours(text: str) -> str:
+    return _ANSI.sub("", text) if "\x1b" in text else text
 
 
 def hides_text(data: bytes) -> bool:
@@ -146,7 +155,7 @@ class Framer:
         return [self._read_header(LogLine(line.number, part, **frame)) for part in line.body.rstrip("\n").split("\n")]
 
     def _unwrap(self, number: int, raw: str) -> tuple[LogLine, str, bool]:
-        line = LogLine(number, _ANSI.sub("", raw) if "\x1b" in raw else raw)
+        line = LogLine(number, without_colours(raw))
         if line.body.startswith("{"):
             return self._unwrap_json(line)
         if line.body.startswith("EVENTS\t") and (shipped := exports.from_text_output(line.body)):
@@ -164,7 +173,10 @@ class Framer:
         if match := _JOURNAL.match(line.body):
             line.time = self._clock.yearless(MONTHS.index(match["month"]) + 1, int(match["day"]), match["time"])
             line.body = line.body[match.end() :]
-            _from_journal(line, match["host"], match["unit"], match["pid"] or "")
+            _from_journal(line, match["host"] or "", match["unit"], match["pid"] or "")
+        elif self._lenient and (match := _UNDATED_JOURNAL.match(line.body, 0, 200)):
+            line.body = line.body[match.end() :]
+            _from_journal(line, match["host"] or "", match["unit"], match["pid"])
         elif match := _NODE_BEFORE_JSON.match(line.body):
             line.host, line.body = match["host"], line.body[match.end() :]
         return line, "", False
@@ -230,6 +242,10 @@ class Framer:
         pairs = "".join(f" {key}={msgspec.json.encode(_flat(value)).decode()}" for key, value in record.items())
         line.message = f"{msgspec.json.encode(message).decode()}{pairs}" if pairs else message.rstrip("\n")
         return self._clock.dated(time)
+
+
+def message_of_line(raw: str) -> str:
+    return Framer(Clock(), lenient=True).peek(0, raw).message.strip()
 
 
 def _from_journal(line: LogLine, host: str, unit: str, pid: str) -> None:

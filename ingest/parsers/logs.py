@@ -7,7 +7,7 @@ from datetime import datetime
 from ahocorasick_rs import AhoCorasick, BytesAhoCorasick, MatchKind
 from msgspec.structs import replace
 
-from ingest.parsers import crashes
+from ingest.parsers import crashes, errors
 from ingest.parsers.audit import AUDIT_LITERALS, AuditFile
 from ingest.parsers.clock import Clock, add_years
 from ingest.parsers.components import guess_component
@@ -22,6 +22,8 @@ from patterns.signals import Coverage, Origin, Signal
 _MAY_BE_TIMED = re.compile(rb"\n[^\n]{0,200}?(?:\d\d:\d\d:\d\d|\"(?:ts|timestamp|__REALTIME_TIMESTAMP)\")")
 _LOGFMT_WITHOUT_TIME = re.compile(rb'(?m)^(?:level=\w+ msg=|\{"level":)')
 _LINES_TRIED_FOR_TIME = 50
+# A paste is short, and may be in any form, so each of its lines is parsed.
+_PASTE_BYTES = 64 * 1024
 _LEGACY_AUDIT = "AUDIT: id="
 
 
@@ -38,6 +40,7 @@ class Scanner:
         literals = {
             _LEGACY_AUDIT,
             *crashes.LITERALS,
+            *errors.LITERALS,
             *AUDIT_LITERALS,
             *(literal for parser in parsers for literal in parser.literals),
         }
@@ -64,6 +67,7 @@ class LogReader:
         self._framer = Framer(self._clock, lenient=not is_log)
         self._buckets = Buckets()
         self._crashes = crashes.CrashReader(output, lenient=not is_log)
+        self._errors = errors.ErrorReader()
         self._first_time: datetime | None = None
         self._last_time: datetime | None = None
         self._latest_time: datetime | None = None
@@ -107,7 +111,7 @@ class LogReader:
         self._is_log = self._is_log or bool(_LOGFMT_WITHOUT_TIME.search(data, 0, 4096))
         if self._first_time is None:
             self._note_first_time(data)
-        every_line = hides_text(data)
+        every_line = hides_text(data) or (not self._is_log and len(data) < _PASTE_BYTES)
         hits = iter(() if every_line else self._scanner.hits(data))
         position, number = 0, block.first_line
         while position < len(data):
@@ -163,14 +167,14 @@ class LogReader:
             return
         if line.time:
             self._advance(line.time)
-        time = self._last_time
+        time, origin = self._last_time, self._origin(line)
+        self._errors.read(line, time, origin)
         if self._crashes.is_header(line):
-            self._crashes.begin(line, time, self._origin(line))
+            self._crashes.begin(line, time, origin)
             return
         if self._crashes.is_following:
             self._crashes.follow(line)
         for parser in self._scanner.parsers_for(line):
-            origin = self._origin(line)
             if sighting := parser.read(line, origin.component or self._component):
                 self._buckets.add(sighting, origin, line.number, time, line.time is None, _content(line))
 
@@ -188,12 +192,15 @@ class LogReader:
     def _publish(self) -> None:
         output = self._output
         signals = [*self._buckets.signals(output), *self._crashes.signals]
-        if not (signals or self._first_time or (self._is_log and not output.format)):
+        troubles = self._errors.signals(output)
+        if not (
+            signals or troubles or self._errors.saw_a_level or self._first_time or (self._is_log and not output.format)
+        ):
             return
         output.format = output.format or "log"
         end = self._latest_time or self._first_time
         years = self._clock.years_off(end, self._now) if end else 0
-        output.signals += [self._settle(signal, years) for signal in signals]
+        output.signals += [self._settle(signal, years) for signal in (*signals, *troubles)]
         # A journal speaks for each of its writers. Those that left no signal and did not open it go unrecorded.
         for origin in dict.fromkeys([*self._writers, *(signal.origin for signal in signals)] or [output.origin]):
             origin = self._complete(origin)

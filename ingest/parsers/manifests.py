@@ -2,9 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from datetime import datetime
+from functools import cache
 from typing import Any, NamedTuple
 
 import msgspec
@@ -12,9 +13,9 @@ import msgspec
 from ingest.facts import Container, Deletion, Event
 from ingest.parsers import event_summaries, exports
 from ingest.parsers.audit import AuditEvent, AuditFile
-from ingest.parsers.documents import Item, json_items, yaml_items
+from ingest.parsers.documents import WHOLE, Item, json_items, yaml_items
 from ingest.parsers.lines.base import LineParser
-from ingest.parsers.objects import OBJECT_KINDS, events, kind_by_shape, pods
+from ingest.parsers.objects import ANY_KIND, OBJECT_KINDS, ObjectKind, events, kind_by_shape, pods
 from ingest.parsers.objects.parsed import Parsed
 from ingest.parsers.output import ApiObject, FileOutput
 from ingest.parsers.records import Record, read_record
@@ -25,17 +26,13 @@ from patterns.signals import Coverage, Origin
 OTHER_KINDS = "It holds only kinds of object that Planewatch does not analyse."
 NOT_OBJECTS = "It is YAML or JSON, but holds no Kubernetes objects."
 
-_SYNTAXES = {
-    "json": json_items,
-    "yaml": yaml_items,
-    "csv": exports.csv_items,
-    "event table": event_summaries.table_items,
-}
+_SYNTAXES = {"json": json_items, "yaml": yaml_items, "csv": exports.csv_items}
 # Evidence in a form that is not read, by a key that gives it away.
 _UNSUPPORTED = {
     "jsonPayload": "it is a `jsonPayload` entry of Cloud Logging. Save the container's own log instead",
     "ResourceVersion": "it has Go's field names. Dump it again with a newer kubectl",
 }
+_YAML_CONDITIONS = re.compile(r"conditions:\n *- ")
 _YAML_ITEM_KIND = re.compile(r"""\n(?:- |  )kind: ["']?(\w+)""")
 _YAML_TOP_KIND = re.compile(r"""\nkind: ["']?(\w+)""")
 
@@ -54,13 +51,19 @@ class ManifestReader:
         self._saw_other_kinds = False
         self._unknown_lines: list[int] = []
         self.shipped: list[tuple[int, exports.Shipped]] = []
+        self._source: Callable[[Item], Sequence[str]] = lambda item: ()
 
     def read(self, text: str, first_line: int, syntax: str) -> None:
         output = self._output
         if syntax == "yaml" and _holds_only_other_kinds(text):
             output.skip_reason = OTHER_KINDS
-            return
-        for item in _SYNTAXES[syntax](text, output.complain, first_line):
+        else:
+            self.read_items(_SYNTAXES[syntax](text, output.complain, first_line), text, first_line)
+
+    def read_items(self, items: Iterable[Item], text: str, first_line: int) -> None:
+        output, lines = self._output, cache(lambda: text.split("\n"))
+        self._source = lambda item: lines()[item.line - first_line : item.last_line - first_line + 1]
+        for item in items:
             if not isinstance(value := exports.query_row(item.value), dict):
                 continue
             if _audits_a_secret(value):
@@ -89,13 +92,17 @@ class ManifestReader:
             if "auditID" in item.value:
                 self._audit.add(msgspec.convert(item.value, AuditEvent), item.line, self._output.origin.node)
             elif _is_analysed(kind, item.value):
-                self._output.objects.append(self._read_object(kind, item))
+                self._output.objects.append(self._read_object(kind, OBJECT_KINDS[kind], item))
             elif _is_garbled(kind, item.kind):
                 raise ValueError("its `kind` is misspelt, or is not that of its list")
             elif kind:
                 self._saw_other_kinds = True
                 if kind == "Secret":
                     self._output.withheld.append((item.line, item.last_line))
+                # Other projects' objects come in any shape, and one that does not fit is no damage.
+                with suppress(ValueError):
+                    if View(item.value).conditions():
+                        self._output.objects.append(self._read_object(kind, ANY_KIND, item))
             elif unsupported := item.value.keys() & _UNSUPPORTED.keys():
                 raise ValueError(_UNSUPPORTED[min(unsupported)])
             elif not read_record(Record(item.value, self._output, item.line, text, first_line)):
@@ -103,14 +110,17 @@ class ManifestReader:
         except ValueError as error:
             self._output.complain(item.line, f"The {kind or 'object'} cannot be read: {error}.")
 
-    def _read_object(self, kind: str, item: Item) -> ApiObject:
+    def _read_object(self, kind: str, reader: ObjectKind, item: Item) -> ApiObject:
         view, line = View(item.value), item.line
         if not (name := view.name("metadata.name")):
             raise ValueError("it has no `metadata.name`")
         identity = view.name("metadata.uid") or f"{view.name('metadata.namespace')}/{name}"
-        parsed = Parsed(self._output, line, kind, identity)
-        OBJECT_KINDS[kind].read(view, parsed)
-        times = self._times[OBJECT_KINDS[kind].source]
+        # A custom kind may share the name of a built-in one, and must not be taken for it.
+        if reader is ANY_KIND and kind in OBJECT_KINDS:
+            kind = f"{kind}.{view.name('apiVersion').partition('/')[0]}"
+        parsed = Parsed(self._output, line, kind, identity, last_line=item.last_line, source=lambda: self._source(item))
+        reader.read(view, parsed)
+        times = self._times[reader.source]
         count = 0
         for fact in parsed.facts:
             if isinstance(fact, Event):
@@ -121,6 +131,8 @@ class ManifestReader:
                 pods.apply_rules(fact, self._rules.logs, parsed)
         version = view.name("metadata.resourceVersion")
         rank = (count, int(version) if version.isdecimal() and len(version) < 20 else 0, int(item.is_deleted))
+        if item.fullness < WHOLE:
+            rank = (count, item.fullness - WHOLE, line)
         # An event that has expired from the cluster stays in its history.
         if item.is_deleted and kind != "Event":
             parsed.facts = [Deletion(**parsed.place(f"{type(fact).__name__} {fact.key}")) for fact in parsed.facts]
@@ -165,7 +177,12 @@ def _holds_only_other_kinds(text: str) -> bool:
         kinds |= set(_YAML_ITEM_KIND.findall(text))
     elif "" in top:
         return False
-    return bool(kinds) and kinds.isdisjoint(OBJECT_KINDS)
+    if not kinds or not kinds.isdisjoint(OBJECT_KINDS):
+        return False
+    # Definitions are huge, and nearly always established.
+    return not _YAML_CONDITIONS.search(text) or (
+        kinds == {"CustomResourceDefinition"} and 'status: "False"' not in text
+    )
 
 
 def _why_nothing(text: str) -> str:

@@ -76,9 +76,9 @@ class FileOutput:
         """The text is fetched later, and only for the few lines that a finding cites."""
         return Citation(self.path, line, "", self.file_id)
 
-    def add_fact(self, fact: Fact, format_name: str, source: str) -> None:
+    def add_fact(self, fact: Fact, format_name: str, source: str, rank: int = 0) -> None:
         """Keep a fact that is not an API object, and note that this file gave that source."""
-        self.objects.append(ApiObject((type(fact).__name__, fact.key), (0,), [fact], []))
+        self.objects.append(ApiObject((type(fact).__name__, fact.key), (rank,), [fact], []))
         self.format = format_name
         if all(span.source != source for span in self.coverage):
             self.coverage.append(Coverage(source=source, start=None, end=None, file_id=self.file_id))
@@ -87,6 +87,11 @@ class FileOutput:
         if always or self._problems_seen < _PROBLEMS_LISTED:
             self._problems.append(Problem(self.path, line, mask(message)[:500], self.number))
         self._problems_seen += not always
+
+    @property
+    def yielded(self) -> int:
+        """Grows whenever anything is read."""
+        return len(self.objects) + len(self.signals) + len(self.coverage)
 
     @property
     def problems(self) -> list[Problem]:

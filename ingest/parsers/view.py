@@ -9,6 +9,7 @@ from ingest.parsers.output import safe_text
 
 _MESSAGE_CHARACTERS = 4000
 _NAME_CHARACTERS = 253
+_LONG_MESSAGE_CHARACTERS = 16_000
 
 
 class View:
@@ -52,6 +53,11 @@ class View:
 
     def message(self, *paths: str) -> str:
         return safe_text(self._text(paths), _MESSAGE_CHARACTERS)
+
+    def long_message(self, *paths: str) -> str:
+        """Keep both ends of a message that is too long, since the reason is usually at the end."""
+        text, half = safe_text(self._text(paths), 200_000), _LONG_MESSAGE_CHARACTERS // 2
+        return text if len(text) <= 2 * half else f"{text[:half]}\n{text[-half:]}"
 
     def number(self, *paths: str) -> int:
         text = self._text(paths).removesuffix(".0")

@@ -68,7 +68,7 @@ _COMPONENT_BY_NAME = [
         (r"kube-scheduler", "kube-scheduler"),
         (r"kubelet", "kubelet"),
         (r"cilium", "cilium-agent"),
-        (r"^etcd", "etcd"),
+        (r"^etcd(?!ctl)", "etcd"),
     )
 ]
 
@@ -102,6 +102,13 @@ def place(path: str) -> Placement:
     component = next((component for hint, component in _COMPONENT_BY_NAME if hint.search(name)), "")
     node = match["node"] if component and (match := _NODE_IN_NAME.fullmatch(name)) else ""
     return Placement(Origin(component=component, node=node))
+
+
+def is_static_pod_helper(pod: str) -> bool:
+    """OpenShift's installers, pruners and guards fail or turn unready in every rollout."""
+    return bool(
+        re.match(r"(?:installer|revision-pruner)-\d+-|(?:etcd|kube-[a-z-]+|openshift-kube-scheduler)-guard-", pod)
+    )
 
 
 def static_pod_node(namespace: str, pod: str) -> str:

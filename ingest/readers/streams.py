@@ -40,6 +40,7 @@ _CODECS: dict[bytes, tuple[str, Callable[[], Decompressor]]] = {
     b"\x28\xb5\x2f\xfd": ("zstd", zstd.ZstdDecompressor),
     **{b"BZh%d" % level: ("bzip2", bz2.BZ2Decompressor) for level in range(1, 10)},
 }
+_UNSUPPORTED = {b"7z\xbc\xaf\x27\x1c": "7z", b"Rar!\x1a\x07": "rar", b"\x04\x22\x4d\x18": "lz4"}
 
 
 class Stream:
@@ -84,6 +85,11 @@ def decompressed(stream: Stream, count: Callable[[int], None]) -> Stream | None:
         if head.startswith(magic):
             return Stream(_Inflater(stream, name, codec, count).read, outer=stream)
     return None
+
+
+def unsupported_packing(stream: Stream) -> str:
+    head = stream.peek(6)
+    return next((name for magic, name in _UNSUPPORTED.items() if head.startswith(magic)), "")
 
 
 class _Inflater:

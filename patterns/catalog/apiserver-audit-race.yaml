@@ -47,7 +47,7 @@ clauses:
     collect:
       what: The log of the API server's previous run, which ends in the crash
       commands:
-        - kubectl -n kube-system logs kube-apiserver-{crash.node|NODE} --previous --timestamps > kube-apiserver.log
+        - "@previous-control-plane-log kube-apiserver {crash.node|NODE}"
 
   - id: timeouts
     title: Webhook calls timed out on that server just before
@@ -68,7 +68,7 @@ clauses:
     collect:
       what: The API server's log for the two minutes before the crash
       commands:
-        - kubectl -n kube-system logs kube-apiserver-{crash.node|NODE} --previous --timestamps > kube-apiserver.log
+        - "@previous-control-plane-log kube-apiserver {crash.node|NODE}"
         - oc adm must-gather
 
   - id: deletes
@@ -89,7 +89,7 @@ clauses:
       what: The audit log of that server, to see which client was sending the requests
       commands:
         - oc adm must-gather -- /usr/bin/gather_audit_logs
-        - "scp {crash.node|NODE}:/var/log/kubernetes/audit/audit.log ."
+        - "@audit-log {crash.node|NODE}"
 
   - id: outlived
     title: Admission kept working after its requests had ended

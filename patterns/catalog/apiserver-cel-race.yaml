@@ -26,7 +26,7 @@ clauses:
     found: '{crash.component|The API server}[[ on {crash.node}]] crashed {crash.count|once|# times} with "{crash.message}".'
     collect: &previous_log
       what: The log of the API server's previous run, with the whole stack
-      commands: ["kubectl -n kube-system logs kube-apiserver-{crash.node|NODE} --previous --timestamps > kube-apiserver.log"]
+      commands: ["@previous-control-plane-log kube-apiserver {crash.node|NODE}"]
 
   - id: policy
     title: It was evaluating an admission policy

@@ -20,6 +20,7 @@ signals:
 
 episode_gap: 2m
 past_after: 15m
+one_off: true
 
 clauses:
   - id: early
@@ -41,7 +42,7 @@ clauses:
     not_found: The server had been running for minutes, so its caches are stuck rather than cold.
     collect: &server_log
       what: That server's log and audit log, from its start
-      commands: ["kubectl -n kube-system logs kube-apiserver-{early.node|NODE} --timestamps > kube-apiserver.log"]
+      commands: ["@control-plane-log kube-apiserver {early.node|NODE}"]
 
   - id: clients
     title: Three clients or more were refused

@@ -17,6 +17,7 @@ signals:
 
 subject: []
 past_after: 30m
+one_off: true
 
 clauses:
   - id: late

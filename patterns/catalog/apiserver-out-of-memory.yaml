@@ -34,7 +34,7 @@ clauses:
     found: The kernel killed kube-apiserver[[ on {killed.node}]][[, whose restart count is {killed.restarts}]].
     collect:
       what: The control plane's pods, and the node's kernel log
-      commands: ["kubectl -n kube-system get pods -o yaml > pods.yaml", "journalctl -k -o short-precise --since -1d > kernel.log"]
+      commands: ["@control-plane-pods", "journalctl -k -o short-precise --since -1d > kernel.log"]
 
   - id: busiest
     title: The server was shedding load just before
@@ -48,7 +48,7 @@ clauses:
     not_found: It answered no request with 429.
     collect:
       what: That server's audit log, to see who was listing what just before
-      commands: ["oc adm must-gather -- /usr/bin/gather_audit_logs", "scp {killed.node|NODE}:/var/log/kubernetes/audit/audit.log ."]
+      commands: ["oc adm must-gather -- /usr/bin/gather_audit_logs", "@audit-log {killed.node|NODE}"]
 
 consequences:
   - {pattern: apiserver-unclean-stop, same: [node]}

@@ -11,6 +11,8 @@ signals:
   events:
     - {kind: shutdown.unclean, reason: NonGracefulTermination}
 
+one_off: true
+
 clauses:
   - id: stop
     title: The next run reported that the last one had not ended gracefully

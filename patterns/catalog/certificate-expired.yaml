@@ -49,7 +49,7 @@ clauses:
     found: "{expired.component|A component}[[ on {expired.node}]] met an expired certificate {expired.count|once|# times}."
     collect: &logs
       what: The logs of the kubelet, controller manager and scheduler, read on the node if the API is down
-      commands: ["journalctl -u kubelet -o short-precise --since -1h > kubelet.log", "tar czf pod-logs.tar.gz /var/log/pods/kube-system_*"]
+      commands: ["@unit-log kubelet NODE", "@control-plane-log-from-node kube-apiserver NODE"]
 
   - id: dated
     title: The error gives a date of expiry that has passed

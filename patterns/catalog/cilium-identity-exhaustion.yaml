@@ -48,7 +48,7 @@ actions:
   - text: >-
       Exclude those labels with "!" entries under `labels` in cilium-config, and restart the agents. First check that no
       network policy selects on them, or its traffic will be judged without them.
-    command: kubectl -n kube-system edit configmap cilium-config
+    command: "@in-cilium-namespace edit configmap cilium-config"
   - when: avoid
     text: Adding an entry without "!". One such entry makes Cilium ignore nearly every label that is not listed.
 

@@ -81,7 +81,7 @@ clauses:
     collect: &dumps
       what: The kvstore's identity keys and the list of endpoints, to see whether the keys are still there unused
       commands:
-        - kubectl -n kube-system exec ds/cilium -c cilium-agent -- cilium kvstore get --recursive cilium/state/identities/v1/ > kvstore.txt
+        - "@in-cilium-namespace exec ds/cilium -c cilium-agent -- cilium kvstore get --recursive cilium/state/identities/v1/ > kvstore.txt"
         - kubectl get ciliumendpoints -A -o yaml > endpoints.yaml
 
   - id: orphans
@@ -140,7 +140,7 @@ actions:
   - text: >-
       Restart the affected agents[[ ({recreated.node})]] one at a time. Their leases then expire (15 minutes by default),
       and two passes of the operator's collector free the identities.
-    command: kubectl -n kube-system delete pod {recreated.pod|AGENT_POD}
+    command: "@in-cilium-namespace delete pod {recreated.pod|AGENT_POD}"
   - when: later
     text: Upgrade to Cilium 1.16.5 or later.
   - when: later

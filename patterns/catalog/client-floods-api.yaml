@@ -25,7 +25,7 @@ clauses:
     found: "{shed.component}[[ on {shed.node}]] answered {shed.count} requests with 429[[ over {shed.duration}]]."
     collect: &audit_log
       what: That server's whole audit log, for the minutes around the 429s
-      commands: ["oc adm must-gather -- /usr/bin/gather_audit_logs", "scp {shed.node|NODE}:/var/log/kubernetes/audit/audit.log ."]
+      commands: ["oc adm must-gather -- /usr/bin/gather_audit_logs", "@audit-log {shed.node|NODE}"]
 
   - id: client
     title: One client sent at least half of the requests in those minutes

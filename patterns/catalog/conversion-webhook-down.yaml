@@ -27,7 +27,7 @@ clauses:
     found: "{failed.component|A component} logged {failed.count} failed conversions of {failed.resource}."
     collect:
       what: An API server's log
-      commands: ["kubectl -n kube-system logs kube-apiserver-{failed.node|NODE} --timestamps > kube-apiserver.log"]
+      commands: ["@control-plane-log kube-apiserver {failed.node|NODE}"]
 
 consequences: [garbage-collector-stalled]
 

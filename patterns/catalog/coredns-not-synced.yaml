@@ -40,7 +40,7 @@ clauses:
     found: CoreDNS began to serve before its lists had arrived.
     collect: &pod_log
       what: That pod's log from its start, with times
-      commands: ["kubectl -n {waiting.namespace|kube-system} logs {waiting.pod|POD} --timestamps > coredns.log"]
+      commands: ["kubectl -n {waiting.namespace|NAMESPACE} logs {waiting.pod|POD} --timestamps > coredns.log"]
 
   - id: persisted
     title: It waited for 45 seconds or more
@@ -55,7 +55,7 @@ clauses:
 
 actions:
   - text: Check that pods on its node reach the kubernetes Service, and that CoreDNS may list what it watches.
-    command: kubectl auth can-i list endpointslices.discovery.k8s.io -A --as system:serviceaccount:kube-system:coredns
+    command: "@as-dns auth can-i list endpointslices.discovery.k8s.io -A"
   - when: later
     text: If the lists are only slow, raise startup_timeout, which CoreDNS has from 1.12.3.
 

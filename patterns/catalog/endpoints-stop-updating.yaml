@@ -30,7 +30,7 @@ clauses:
     found: The controller put off {stale.service} {stale.count} times over {stale.duration}, always at version {stale.version}.
     collect: &manager_log
       what: The log of the controller manager that holds the lease
-      commands: ["kubectl -n kube-system logs kube-controller-manager-{stale.node|NODE} --timestamps > kube-controller-manager.log"]
+      commands: ["@control-plane-log kube-controller-manager {stale.node|NODE}"]
 
   - id: dropped
     title: The controller ran out of retries

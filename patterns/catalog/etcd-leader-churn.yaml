@@ -26,10 +26,12 @@ clauses:
     signal: etcd.leader_elected
     distinct: term
     at_least: 5
+    # Every start of a member logs an election.
+    at_least_in_paste: 3
     found: The members saw {elected.distinct.term} terms, with {elected.distinct.leader|one leader|# different leaders}.
     collect: &etcd_logs
       what: The log of every etcd member
-      commands: ["kubectl -n kube-system logs etcd-{elected.node|NODE} --timestamps > etcd.log", oc adm must-gather]
+      commands: ["@control-plane-log etcd {elected.node|NODE}", oc adm must-gather]
 
   - id: rivals
     title: The lead passed between members
@@ -62,7 +64,7 @@ consequences:
 
 actions:
   - text: Compare the members' disk sync times, CPU and round-trip times, and relieve the one that lags.
-    command: etcdctl endpoint health --cluster -w table
+    command: "@etcdctl NODE endpoint health --cluster -w table"
 
 sources:
   - title: "OpenShift runbook: etcdHighFsyncDurations, on frequent elections"

@@ -49,7 +49,7 @@ clauses:
     found: etcd's own check shows it.
     collect:
       what: etcd's alarms, and each member's log
-      commands: ["etcdctl alarm list -w json > alarm_list.json", "kubectl -n kube-system logs etcd-NODE --timestamps > etcd.log"]
+      commands: ["@etcdctl NODE alarm list -w json > alarm_list.json", "@control-plane-log etcd NODE"]
 
   - id: disarmed
     title: The alarm was disarmed
@@ -62,7 +62,7 @@ consequences: [leases-lost]
 
 actions:
   - text: Copy each member's data folder, then find the member whose hash differs from the others' at one and the same revision.
-    command: etcdctl endpoint hashkv --cluster --rev REVISION -w table
+    command: "@etcdctl NODE endpoint hashkv --cluster --rev REVISION -w table"
   - text: Replace that member, and disarm the alarm only after that. Restoring the whole cluster is the last resort, since it loses every write since the snapshot.
   - when: avoid
     text: Turning the check off to let the member start.

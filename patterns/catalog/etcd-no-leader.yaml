@@ -24,7 +24,8 @@ signals:
       literal: "etcdserver: request timed out"
 
 subject: []
-episode_gap: 30s
+# A member with no leader calls an election at least every ten seconds, while a handover is over at once.
+episode_gap: 15s
 past_after: 15m
 
 clauses:
@@ -37,7 +38,7 @@ clauses:
     found: "{leaderless.count} lines speak of having no leader, over {leaderless.duration}."
     collect: &etcd_logs
       what: The log of every etcd member
-      commands: ["kubectl -n kube-system logs etcd-{leaderless.node|NODE} --timestamps > etcd.log", oc adm must-gather]
+      commands: ["@control-plane-log etcd {leaderless.node|NODE}", oc adm must-gather]
 
   - id: elections
     title: A member called one election after another
@@ -62,14 +63,14 @@ clauses:
     not_found: The API server logs no failed request, so the other members may have kept their majority.
     collect:
       what: The API servers' logs, to see whether requests failed
-      commands: ["kubectl -n kube-system logs kube-apiserver-NODE --timestamps > kube-apiserver.log"]
+      commands: ["@control-plane-log kube-apiserver NODE"]
 
 consequences:
   - {pattern: leases-lost, within: {after: 2m}}
 
 actions:
   - text: Check that a majority of the members is running, and that they reach each other on port 2380.
-    command: etcdctl endpoint status --cluster -w table
+    command: "@etcdctl NODE endpoint status --cluster -w table"
   - text: If a majority is lost for good, restore from a snapshot by your distribution's recovery procedure. Every write since the snapshot is lost, so copy each member's data folder first.
   - when: avoid
     text: Restarting or removing a healthy member. It may be the one that a majority needs.

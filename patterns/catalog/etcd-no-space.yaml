@@ -40,7 +40,7 @@ clauses:
     found: The quota was reported as exceeded {full.count|once|# times}[[ over {full.duration}]][[, by {full.component}]].
     collect: &status
       what: etcd's alarms and status
-      commands: ["etcdctl alarm list -w json > alarm_list.json", "etcdctl endpoint status --cluster -w json > endpoint_status.json"]
+      commands: ["@etcdctl NODE alarm list -w json > alarm_list.json", "@etcdctl NODE endpoint status --cluster -w json > endpoint_status.json"]
 
   - id: ours
     title: It is the control plane's etcd
@@ -78,9 +78,9 @@ consequences: [leases-lost]
 
 actions:
   - text: Take a snapshot. Then compact, and defragment one member at a time, which returns the unused space. A member serves nothing meanwhile, so leave the leader for last.
-    command: etcdctl defrag --endpoints MEMBER_URL
+    command: "@etcdctl NODE defrag --endpoints MEMBER_URL"
   - text: Disarm the alarm once every member is under the quota. Writes do not resume until then.
-    command: etcdctl alarm disarm
+    command: "@etcdctl NODE alarm disarm"
   - when: later
     text: Find the resource that grew, and stop whatever creates it. If the data is all needed, raise --quota-backend-bytes, if the disk and memory have room.
     command: kubectl get --raw /metrics | grep apiserver_storage_objects

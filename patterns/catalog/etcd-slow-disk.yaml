@@ -31,7 +31,7 @@ clauses:
     found: "etcd[[ on {syncs.node}]] logged {syncs.count|a slow disk sync|# slow disk syncs}[[ over {syncs.duration}]]."
     collect: &etcd_log
       what: The whole log of each etcd member
-      commands: ["kubectl -n kube-system logs etcd-{syncs.node|NODE} --timestamps > etcd.log", oc adm must-gather]
+      commands: ["@control-plane-log etcd {syncs.node|NODE}", oc adm must-gather]
 
   - id: stalled
     title: Requests or heartbeats were late on that member at the same time

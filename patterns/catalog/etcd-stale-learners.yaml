@@ -45,7 +45,7 @@ clauses:
     not_found: No 3.6 member was starting. A running cluster uses the same words to refuse a second learner.
     collect:
       what: That member's log from its start
-      commands: ["kubectl -n kube-system logs etcd-{refusal.node|NODE} --previous --timestamps > etcd.log"]
+      commands: ["@previous-control-plane-log etcd {refusal.node|NODE}"]
 
 actions:
   - text: Stop the upgrade, so that the other members keep their majority. Take a snapshot and copy this member's data folder, then put it back on the latest 3.5.

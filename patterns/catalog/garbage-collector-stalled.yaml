@@ -29,7 +29,7 @@ clauses:
     found: The collector's sync timed out {stalled.count} times.
     collect:
       what: The controller manager's log, which names the resource that it cannot list
-      commands: ["kubectl -n kube-system logs kube-controller-manager-{stalled.node|NODE} --timestamps > kube-controller-manager.log"]
+      commands: ["@control-plane-log kube-controller-manager {stalled.node|NODE}"]
 
 actions:
   - text: Search the controller manager's log for "failed to list", and mend the webhook or aggregated API behind that resource.

@@ -34,7 +34,7 @@ clauses:
     found: "{dead.count} requests failed on {dead.socket}."
     collect:
       what: That node's kubelet log
-      commands: ["ssh {dead.node|NODE} journalctl -u kubelet -o short-precise --since -1h > kubelet.log"]
+      commands: ["@unit-log kubelet {dead.node|NODE}"]
 
 releases:
   kubernetes:

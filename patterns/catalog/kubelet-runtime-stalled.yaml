@@ -28,11 +28,11 @@ clauses:
     found: The kubelet[[ on {stalled.node}]] skipped syncing its pods {stalled.count|once|# times}[[ over {stalled.duration}]].
     collect:
       what: That node's kubelet log
-      commands: ["ssh {stalled.node|NODE} journalctl -u kubelet -o short-precise --since -1h > kubelet.log"]
+      commands: ["@unit-log kubelet {stalled.node|NODE}"]
 
 actions:
   - text: See whether the runtime answers on that node, and how loaded the node is. Restart the runtime if it hangs. That can stop the node's containers, so on a control-plane node first check that the other etcd members are healthy.
-    command: ssh {stalled.node|NODE} timeout 20 crictl ps -a
+    command: "@crictl {stalled.node|NODE} ps -a"
 
 sources:
   - title: "Kubernetes issue 45419: nodes flap with PLEG errors"

@@ -31,6 +31,7 @@ episode_gap: 15m
 past_after: 15m
 # The next run does not exit while it waits for the lease, however long the API stays away.
 prolonged_by: [lease.unreachable]
+one_off: true
 
 clauses:
   - id: exit
@@ -41,7 +42,7 @@ clauses:
     found: "{exit.component|The controller}[[ on {exit.node}]] exited {exit.count|for lack of its lease|each time that it lost its lease}."
     collect: &previous_log
       what: The log of that controller's previous run
-      commands: ["kubectl -n kube-system logs {exit.component|kube-controller-manager}-{exit.node|NODE} --previous --timestamps > previous.log"]
+      commands: ["@previous-control-plane-log {exit.component|kube-controller-manager} {exit.node|NODE}"]
 
   - id: ran_out
     title: Its renewal had just timed out
@@ -70,11 +71,11 @@ clauses:
     not_found: The pod's status does not show this exit. It may have exited again, or been replaced.
     collect:
       what: The control plane's pods
-      commands: ["kubectl -n kube-system get pods -o yaml > pods.yaml", oc adm must-gather]
+      commands: ["@control-plane-pods", oc adm must-gather]
 
 actions:
   - text: Check that some copy holds the lease again. Then look for the cause in etcd and the API server, not in the controller.
-    command: kubectl -n kube-system get lease kube-controller-manager kube-scheduler
+    command: kubectl get leases -A | grep -E 'kube-(controller-manager|scheduler)'
 
 sources:
   - title: "Kubernetes issue 65966: the controller manager and scheduler lose their leases"

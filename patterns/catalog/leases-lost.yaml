@@ -28,6 +28,7 @@ episode_gap: 1m
 past_after: 15m
 # A lease is lost only once, however long the API then stays away.
 prolonged_by: [lease.request_failed]
+one_off: true
 
 clauses:
   - id: lost
@@ -46,7 +47,7 @@ clauses:
     collect: &previous_log
       what: The logs of the controllers' previous runs
       commands:
-        - kubectl -n kube-system logs kube-controller-manager-{lost.node|NODE} --previous --timestamps > kube-controller-manager.log
+        - "@previous-control-plane-log kube-controller-manager {lost.node|NODE}"
         - oc adm must-gather
 
   - id: errors
@@ -72,7 +73,7 @@ clauses:
     not_found: etcd's logs show no slow disk sync.
     collect:
       what: The etcd members' logs from that time, to see whether etcd was the cause
-      commands: ["kubectl -n kube-system logs etcd-NODE --timestamps > etcd.log"]
+      commands: ["@control-plane-log etcd NODE"]
 
 consequences:
   - {pattern: lease-exit, within: {before: 5s, after: 1m}}

@@ -69,7 +69,7 @@ clauses:
     collect:
       what: The logs or audit logs of every API server, from before the denials began
       commands:
-        - kubectl -n kube-system logs kube-apiserver-NODE --timestamps > kube-apiserver.log
+        - "@control-plane-log kube-apiserver NODE"
         - oc adm must-gather -- /usr/bin/gather_audit_logs
 
   - id: soon
@@ -89,7 +89,7 @@ clauses:
       Pods that were deleted are denied in the same words.
     collect: &audit_logs
       what: The audit logs of every API server, which say which server denied each request
-      commands: ["oc adm must-gather -- /usr/bin/gather_audit_logs", "scp NODE:/var/log/kubernetes/audit/audit.log ."]
+      commands: ["oc adm must-gather -- /usr/bin/gather_audit_logs", "@audit-log NODE"]
 
   - id: onset
     title: They began with the start itself
@@ -132,7 +132,7 @@ clauses:
     not_found: The audit log does not show the denied reads succeeding later, so the denials may have been right.
     collect:
       what: The audit log from the start until some minutes after it, to see whether the same reads then succeeded
-      commands: ["oc adm must-gather -- /usr/bin/gather_audit_logs", "scp {start.node|NODE}:/var/log/kubernetes/audit/audit.log ."]
+      commands: ["oc adm must-gather -- /usr/bin/gather_audit_logs", "@audit-log {start.node|NODE}"]
 
   - id: throttled
     title: The retries overloaded the server

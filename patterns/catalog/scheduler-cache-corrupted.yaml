@@ -45,7 +45,7 @@ clauses:
     not_found: The log shows no such pod, so how the cache went wrong is not known.
     collect:
       what: The log of the scheduler's previous run
-      commands: ["kubectl -n kube-system logs kube-scheduler-{exit.node|NODE} --previous --timestamps > kube-scheduler.log"]
+      commands: ["@previous-control-plane-log kube-scheduler {exit.node|NODE}"]
 
 actions:
   - text: Check that the scheduler came back, and that nothing else binds the same pods, such as a second scheduler of the same name.

@@ -43,7 +43,7 @@ clauses:
     not_found: Admission refused no IPAddress, so the hook failed for another reason. Check that etcd answers.
     collect:
       what: The log of that server's previous run, from its start
-      commands: ["kubectl -n kube-system logs kube-apiserver-{exit.node|NODE} --previous --timestamps > kube-apiserver.log"]
+      commands: ["@previous-control-plane-log kube-apiserver {exit.node|NODE}"]
 
 actions:
   - text: Stop the upgrade, and keep the API servers of the earlier release running.

@@ -26,7 +26,7 @@ clauses:
     found: '{crash.component|The controller manager}[[ on {crash.node}]] crashed with "{crash.message}", in {crash.function}.'
     collect:
       what: The log of the controller manager's previous run
-      commands: ["kubectl -n kube-system logs kube-controller-manager-{crash.node|NODE} --previous --timestamps > kube-controller-manager.log"]
+      commands: ["@previous-control-plane-log kube-controller-manager {crash.node|NODE}"]
 
 actions:
   - text: Find the parallel StatefulSet that is growing, and scale it up one replica at a time.

@@ -35,7 +35,7 @@ clauses:
     found: Calls to {refused.webhook} failed[[ ({refused.cause})]], and the writes were refused[[, among them those of {refused.object}]].
     collect: &server_logs
       what: The API servers' logs, from before the first failure until now
-      commands: ["kubectl -n kube-system logs kube-apiserver-{refused.node|NODE} --timestamps > kube-apiserver.log", oc adm must-gather]
+      commands: ["@control-plane-log kube-apiserver {refused.node|NODE}", oc adm must-gather]
 
   - id: many
     title: Ten writes or more were refused

@@ -9,11 +9,14 @@ from typing import Protocol
 
 import click
 
+from ingest.analysis.diagnosis.answer import Cause, Diagnosis
+from ingest.analysis.diagnosis.quoting import stretch
 from ingest.analysis.offline import Analysis
 from ingest.analysis.report import Report
 from ingest.markup import printable
 from patterns.findings import Finding, Link
 from patterns.releases import PRODUCT_NAMES
+from patterns.schema import Action, Collect
 from patterns.signals import Citation
 
 _WHEN = {"now": "Now", "later": "Later", "avoid": "Avoid"}
@@ -66,11 +69,7 @@ class PlainText:
 
 def render(analysis: Analysis, style: Style) -> str:
     findings = [finding for finding in analysis.findings if finding.verdict != "ruled_out"]
-    lines = []
-    if not findings:
-        lines.append(style.heading("No known failure matches this evidence"))
-    elif all(finding.past for finding in findings):
-        lines.append(style.heading("No known failure is ongoing. What follows had ended before the evidence does"))
+    lines = list(_diagnosis(analysis.diagnosis, style))
     for finding in findings:
         if finding.chain and not finding.caused_by:
             lines += _chain(finding.chain, style)
@@ -79,6 +78,50 @@ def render(analysis: Analysis, style: Style) -> str:
     lines += _health(analysis.report, style)
     lines += _receipt(analysis.report, style)
     return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
+
+
+def _diagnosis(diagnosis: Diagnosis, style: Style) -> Iterator[str]:
+    yield style.heading(f"{diagnosis.state.upper()}: {diagnosis.summary}")
+    yield from (style.item(f"Warning: {caveat}") for caveat in diagnosis.caveats)
+    for number, cause in enumerate(diagnosis.causes, 1):
+        # A finding is written out further down, and a workload's problem needs only a line.
+        if number == 1 or not cause.is_named:
+            yield from _cause(number, cause, style, in_full=number == 1 or cause.is_alarm)
+    if diagnosis.harmless:
+        yield style.heading("Harmless")
+    for note in diagnosis.harmless:
+        yield style.item(f"{note.text} ({note.source.url})")
+        yield style.code(_place(note.evidence))
+    if diagnosis.state == "unknown" and diagnosis.collect:
+        yield style.heading("To know more")
+        yield from _to_collect(diagnosis.collect, style)
+
+
+def _cause(number: int, cause: Cause, style: Style, *, in_full: bool) -> Iterator[str]:
+    label = ", ".join(filter(None, (cause.verdict, cause.scope, "" if cause.ongoing else "ended")))
+    yield style.heading(f"Cause {number} ({label}): {cause.title if number == 1 and cause.ongoing else cause.summary}")
+    yield from (style.code(_place(citation)) for citation in cause.evidence[: 3 if in_full else 1])
+    if not in_full:
+        return
+    for step in cause.chain:
+        place = f" ({step.evidence.file}:{step.evidence.line})" if step.evidence else ""
+        yield style.item(f"{'→ ' * step.depth or 'Likewise: '}{step.text}{place}")
+    if not cause.is_named:
+        yield from _to_collect(cause.collect, style)
+        yield from _actions(cause.actions, style)
+
+
+def _to_collect(wanted: Sequence[Collect], style: Style) -> Iterator[str]:
+    for item in wanted:
+        yield style.item(f"Not collected: {item.what}")
+        yield from map(style.code, item.commands)
+
+
+def _actions(actions: Sequence[Action], style: Style) -> Iterator[str]:
+    for action in actions:
+        yield style.item(f"{_WHEN[action.when]}: {action.text}")
+        if action.command:
+            yield style.code(action.command)
 
 
 def _label(item: Finding | Link) -> str:
@@ -112,19 +155,13 @@ def _finding(finding: Finding, style: Style) -> Iterator[str]:
     if finding.release:
         yield style.item(finding.release.text)
     yield from (style.item(f"Assumed: {assumption}") for assumption in finding.assumptions)
-    for wanted in finding.to_collect:
-        yield style.item(f"Not collected: {wanted.what}")
-        yield from map(style.code, wanted.commands)
+    yield from _to_collect(finding.to_collect, style)
     yield style.heading("What to do if it comes back" if finding.past else "What to do")
-    for action in finding.actions:
-        yield style.item(f"{_WHEN[action.when]}: {action.text}")
-        if action.command:
-            yield style.code(action.command)
+    yield from _actions(finding.actions, style)
 
 
 def _place(citation: Citation) -> str:
-    text = citation.text.strip()
-    return f"{citation.file}:{citation.line}: {text[:200]}{'…' if len(text) > 200 else ''}"
+    return f"{citation.file}:{citation.line}: {stretch(citation.text.strip(), 200)}"
 
 
 def _health(report: Report, style: Style) -> Iterator[str]:

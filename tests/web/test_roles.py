@@ -19,7 +19,7 @@ from patterns.loading import read_pattern
 from tests.builders import AUDIT_STACK, alert, audit_event, json_lines
 
 CLUSTER, UPLOAD, INCIDENT = "clusters/<cluster_id>/", "uploads/<upload_id>/", "incidents/<incident_id>/"
-API_SCREENS = """overview nodes findings timeline crashes rollouts webhooks identities etcd compare audit audit/requests
+API_SCREENS = """diagnosis overview nodes findings timeline crashes rollouts webhooks identities etcd compare audit audit/requests
     audit/top audit/requests.csv events logs alerts incidents leads"""
 
 

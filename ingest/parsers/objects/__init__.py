@@ -4,7 +4,20 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
-from ingest.parsers.objects import apiservices, cilium, events, nodes, openshift, pods, webhooks
+from ingest.parsers.objects import (
+    apiservices,
+    cilium,
+    conditions,
+    events,
+    leases,
+    machines,
+    nodes,
+    openshift,
+    pods,
+    signing_requests,
+    webhooks,
+    workloads,
+)
 from ingest.parsers.objects.parsed import Parsed
 from ingest.parsers.view import View
 
@@ -26,6 +39,14 @@ OBJECT_KINDS = {
     "APIService": ObjectKind("apiservices", ("apiregistration.k8s.io",), apiservices.read_api_service),
     "CiliumIdentity": ObjectKind("identities", ("cilium.io",), cilium.read_identity),
     "CiliumEndpoint": ObjectKind("ciliumendpoints", ("cilium.io",), cilium.read_endpoint),
+    **{kind: ObjectKind("workloads", ("apps", "extensions"), workloads.read_workload) for kind in workloads.KINDS},
+    "PersistentVolumeClaim": ObjectKind("persistentvolumeclaims", ("",), workloads.read_claim),
+    "Lease": ObjectKind("leases", ("coordination.k8s.io",), leases.read_lease),
+    signing_requests.KIND: ObjectKind(
+        "signingrequests", ("certificates.k8s.io",), signing_requests.read_signing_request
+    ),
+    "MachineConfigPool": ObjectKind("machineconfigpools", ("machineconfiguration.openshift.io",), machines.read_pool),
+    "Machine": ObjectKind("machines", ("machine.openshift.io", "cluster.x-k8s.io"), machines.read_machine),
     **dict.fromkeys(
         ("MutatingWebhookConfiguration", "ValidatingWebhookConfiguration"),
         ObjectKind("webhooks", ("admissionregistration.k8s.io",), webhooks.read_configuration),
@@ -36,6 +57,9 @@ OBJECT_KINDS = {
     },
 }
 
+# For any other object that has conditions.
+ANY_KIND = ObjectKind("conditions", (), conditions.read_any_kind)
+
 SIGNAL_KINDS = (*pods.KINDS, *openshift.KINDS, *apiservices.KINDS)
 
 # Sysdumps and cluster dumps leave out `kind`. Each of these fields is found in one kind only.
@@ -44,6 +68,12 @@ _TELLING_FIELDS = {
     "regarding": "Event",
     "spec.containers": "Pod",
     "status.nodeInfo": "Node",
+    "status.desiredNumberScheduled": "DaemonSet",
+    "spec.progressDeadlineSeconds": "Deployment",
+    "spec.podManagementPolicy": "StatefulSet",
+    "spec.signerName": signing_requests.KIND,
+    "spec.holderIdentity": "Lease",
+    "spec.machineConfigSelector": "MachineConfigPool",
     "spec.clusterID": "ClusterVersion",
     "status.relatedObjects": "ClusterOperator",
     "security-labels": "CiliumIdentity",

@@ -1,5 +1,6 @@
 """Whether each aggregated API is available."""
 
+from ingest.parsers.objects.conditions import condition_fault
 from ingest.parsers.objects.parsed import Parsed
 from ingest.parsers.output import Fields, Sighting
 from ingest.parsers.view import View
@@ -22,4 +23,8 @@ def read_api_service(view: View, parsed: Parsed) -> None:
         "reason": condition.name("reason"),
     }
     sighting = Sighting(AVAILABLE, fields) if is_available else Sighting(UNAVAILABLE, {**fields, **CURRENT})
-    parsed.signal(sighting, Origin(), condition.time("lastTransitionTime"))
+    faults = [] if is_available else [condition_fault(condition, "is unavailable")]
+    parsed.status(view, faults, service=f"{service.name('namespace')}/{service.name('name')}")
+    parsed.signal(
+        sighting, Origin(), condition.time("lastTransitionTime"), about=condition.message("message", "reason")
+    )

@@ -26,9 +26,10 @@ def read_event(view: View, parsed: Parsed) -> None:
         "metadata.creationTimestamp",
     )
     node = name if kind == "Node" else view.name("source.host", "deprecatedSource.host")
+    message = view.message("message", "note")
     parsed.facts.append(
         Event(
-            **parsed.place(parsed.identity),
+            **parsed.place(parsed.identity, about=message if view.name("type") == "Warning" else ""),
             namespace=namespace,
             object_kind=kind,
             object_name=name,
@@ -36,10 +37,11 @@ def read_event(view: View, parsed: Parsed) -> None:
             reporter=view.name("source.component", "reportingComponent", "reportingController"),
             type=view.name("type"),
             reason=view.name("reason"),
-            message=view.message("message", "note"),
+            message=message,
             count=event_count(view),
             first_time=view.time("firstTimestamp", "deprecatedFirstTimestamp", "eventTime") or last,
             last_time=last,
+            age=view.number("age") if view.raw("age") is not None else None,
         )
     )
 
@@ -50,10 +52,11 @@ def event_count(view: View) -> int:
 
 def apply_rules(event: Event, rules: Sequence[EventSignal], parsed: Parsed) -> None:
     if event.reason == "FailedMount":
-        parsed.signal(read_denial(event.message), Origin(), event.first_time)
+        parsed.signal(read_denial(event.message), Origin(), event.first_time, about=event.message)
     for rule in rules:
         if event.reason in as_list(rule.reason) and (groups := named_groups(rule.regex, event.message)) is not None:
             fields: Fields = {"reason": event.reason, "object": event.object_name, "repeats": event.count, **groups}
             pod = event.object_name if event.object_kind == "Pod" else ""
             origin = Origin(node=event.node, namespace=event.namespace, pod=pod)
-            parsed.signal(Sighting(rule.kind, fields), origin, event.first_time, event.last_time)
+            about = event.message or event.reason
+            parsed.signal(Sighting(rule.kind, fields), origin, event.first_time, event.last_time, about)

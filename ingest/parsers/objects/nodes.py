@@ -1,10 +1,16 @@
-from ingest.facts import Node
+from collections.abc import Iterator
+
+from ingest.facts import Fault, Node
+from ingest.parsers.objects.conditions import condition_fault, fault, is_bad_when_true
 from ingest.parsers.objects.parsed import Parsed
 from ingest.parsers.output import safe_text
 from ingest.parsers.view import View
 
 _ROLE_LABEL = "node-role.kubernetes.io/"
 _BAD_WHEN_TRUE = ("MemoryPressure", "DiskPressure", "PIDPressure", "NetworkUnavailable")
+_MACHINE_CONFIG = "machineconfiguration.openshift.io/"
+
+NOT_READY, CANNOT_UPDATE = "Ready", "cannot update"
 
 
 def read_node(view: View, parsed: Parsed) -> None:
@@ -18,9 +24,20 @@ def read_node(view: View, parsed: Parsed) -> None:
         label.removeprefix(_ROLE_LABEL) for label in view.mapping("metadata.labels") if label.startswith(_ROLE_LABEL)
     ]
     addresses = [item.name("address") for item in view.each("status.addresses") if item.name("type") == "InternalIP"]
+    faults = list(_faults(view, conditions))
+    if ready or faults:
+        parsed.status(
+            view,
+            faults,
+            name,
+            address=next(iter(addresses), ""),
+            is_master=not {"master", "control-plane", "controlplane", "etcd"}.isdisjoint(roles),
+            is_cordoned="Cordoned" in warnings,
+            version=view.name("status.nodeInfo.kubeletVersion"),
+        )
     parsed.facts.append(
         Node(
-            **parsed.place(name),
+            **parsed.place(name, about=faults[0]["message"] if faults else ""),
             name=name,
             roles=safe_text(", ".join(sorted(roles))),
             address=next(iter(addresses), ""),
@@ -31,3 +48,20 @@ def read_node(view: View, parsed: Parsed) -> None:
             warnings=", ".join(warnings),
         )
     )
+
+
+def _faults(view: View, conditions: dict[str, View]) -> Iterator[Fault]:
+    if "Ready" in conditions and not conditions["Ready"].truth():
+        yield condition_fault(conditions["Ready"], "is not ready")
+    for kind, condition in conditions.items():
+        if condition.truth() and (is_bad_when_true(kind) or kind == "ReadonlyFilesystem"):
+            yield condition_fault(condition, f"reports {kind}")
+    annotations = View(
+        {
+            key.removeprefix(_MACHINE_CONFIG): text
+            for key, text in view.mapping("metadata.annotations").items()
+            if key.startswith(_MACHINE_CONFIG)
+        }
+    )
+    if (state := annotations.name("state")) in ("Degraded", "Unreconcilable"):
+        yield fault(CANNOT_UPDATE, "cannot apply its machine config", annotations.long_message("reason"), state)

@@ -2,6 +2,7 @@
 
 from ingest.facts import ClusterVersion, NodeRevision, Operator, OperatorCondition
 from ingest.parsers.lines.releases import release
+from ingest.parsers.objects.conditions import listed_faults
 from ingest.parsers.objects.parsed import Parsed
 from ingest.parsers.output import Sighting, safe_text
 from ingest.parsers.view import View
@@ -16,6 +17,12 @@ STATIC_POD_OPERATORS = {
     "KubeScheduler": "kube-scheduler",
     "Etcd": "etcd",
 }
+# An operator's other conditions are notes to itself, and are often bad on a working cluster.
+_OPERATOR_PROBLEMS = {("Available", False): "is unavailable", ("Degraded", True): "is degraded"}
+_VERSION_PROBLEMS = {
+    ("Failing", True): "cannot apply its release",
+    ("ReleaseAccepted", False): "cannot load its release",
+}
 
 
 def read_cluster_version(view: View, parsed: Parsed) -> None:
@@ -25,9 +32,12 @@ def read_cluster_version(view: View, parsed: Parsed) -> None:
     desired = view.name("status.desired.version")
     for entry in installed:
         since = entry.time("startedTime" if entry is oldest_first[0] else "completionTime")
-        parsed.signal(release("openshift", entry.name("version")), Origin(), since)
+        parsed.signal(
+            release("openshift", entry.name("version")), Origin(), since, about=f"version: {entry.name('version')}"
+        )
     if not installed:
         parsed.signal(release("openshift", desired), Origin(), None)
+    parsed.status(view, listed_faults(view, _VERSION_PROBLEMS))
     parsed.known_as = (parsed.kind, view.name("spec.clusterID"))
     parsed.facts.append(
         ClusterVersion(
@@ -49,16 +59,18 @@ def read_cluster_operator(view: View, parsed: Parsed) -> None:
     versions = {entry.name("name"): entry.name("version") for entry in view.each("status.versions")}
     troubles = [(available, False), (degraded, True), (progressing, True)]
     telling = next((condition for condition, bad in troubles if condition.truth() is bad), None)
+    if conditions:
+        parsed.status(view, listed_faults(view, _OPERATOR_PROBLEMS))
     parsed.facts.append(
         Operator(
-            **parsed.place(name),
+            **parsed.place(name, about=telling.long_message("message", "reason") if telling else ""),
             name=name,
             version=versions.get("operator", ""),
             available=available.truth(),
             progressing=progressing.truth(),
             degraded=degraded.truth(),
             since=(telling or available).time("lastTransitionTime"),
-            message=telling.message("message", "reason") if telling else "",
+            message=telling.long_message("message", "reason") if telling else "",
         )
     )
     parsed.facts += [
@@ -75,7 +87,9 @@ def read_cluster_operator(view: View, parsed: Parsed) -> None:
     ]
     if degraded.truth():
         sighting = Sighting(DEGRADED, {"operator": name, "reason": degraded.name("reason")})
-        parsed.signal(sighting, Origin(), degraded.time("lastTransitionTime"))
+        parsed.signal(
+            sighting, Origin(), degraded.time("lastTransitionTime"), about=degraded.long_message("message", "reason")
+        )
     if name == "kube-apiserver":
         # The operator does not say since when it has run this release, but it has at least since its last rollout.
         parsed.signal(release("kubernetes", versions.get(name, "")), Origin(), progressing.time("lastTransitionTime"))
@@ -87,7 +101,7 @@ def read_static_pod_operator(view: View, parsed: Parsed) -> None:
         errors = status.raw("lastFailedRevisionErrors") or []
         parsed.facts.append(
             NodeRevision(
-                **parsed.place(operand, status.name("nodeName")),
+                **parsed.place(operand, status.name("nodeName"), about=f"nodeName: {status.name('nodeName')}"),
                 operand=operand,
                 node=status.name("nodeName"),
                 current=status.number("currentRevision"),

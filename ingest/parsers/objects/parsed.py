@@ -1,11 +1,14 @@
 """What one API object gives."""
 
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import TypedDict
+from typing import TypedDict, Unpack
 
-from ingest.facts import Fact
+from ingest.facts import Details, Fact, Fault, ObjectStatus
+from ingest.parsers.locating import locate
 from ingest.parsers.output import FileOutput, Sighting, occurrence_key, safe_fields
+from ingest.parsers.view import View
 from patterns.signals import Origin, Signal
 
 
@@ -26,12 +29,45 @@ class Parsed:
     known_as: tuple[str, str] | None = None
     facts: list[Fact] = field(default_factory=list)
     signals: list[Signal] = field(default_factory=list)
+    last_line: int = 0
+    # Gives the object's own lines of the file.
+    source: Callable[[], Sequence[str]] = list
 
-    def place(self, *key: object) -> Place:
-        return Place(key="/".join(map(str, key)), file=self.output.number, line=self.line)
+    def line_of(self, message: str) -> int:
+        """The line that holds a message's reason, or else the object's first line."""
+        position = locate(self.source(), message) if message else None
+        return self.line + position.row if position else self.line
+
+    def place(self, *key: object, about: str = "") -> Place:
+        return Place(key="/".join(map(str, key)), file=self.output.number, line=self.line_of(about))
+
+    def status(self, view: View, faults: Iterable[Fault], node: str = "", **details: Unpack[Details]) -> None:
+        namespace, name = view.name("metadata.namespace"), view.name("metadata.name")
+        if owner := next(view.each("metadata.ownerReferences"), None):
+            details["owner"] = f"{owner.name('kind')}/{owner.name('name')}"
+        if view.raw("age") is not None:
+            details["age"] = view.number("age")
+        self.facts.append(
+            ObjectStatus(
+                **self.place(f"{self.kind}:{namespace}", name),
+                kind=self.kind,
+                namespace=namespace,
+                name=name,
+                node=node,
+                created=view.time("metadata.creationTimestamp"),
+                faults=list(faults),
+                details=details,
+                last_line=max(self.last_line, self.line),
+            )
+        )
 
     def signal(
-        self, sighting: Sighting | None, origin: Origin, time: datetime | None, end: datetime | None = None
+        self,
+        sighting: Sighting | None,
+        origin: Origin,
+        time: datetime | None,
+        end: datetime | None = None,
+        about: str = "",
     ) -> None:
         if sighting is None:
             return
@@ -41,7 +77,7 @@ class Parsed:
                 kind=sighting.kind,
                 time=time,
                 end=max(time, end) if time and end else time,
-                citation=self.output.cite(self.line),
+                citation=self.output.cite(self.line_of(about)),
                 origin=origin,
                 fields=safe_fields(sighting.fields),
                 keys=occurrence_key(sighting.kind, self.identity, origin.component, str(time)),

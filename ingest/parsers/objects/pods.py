@@ -9,8 +9,10 @@ from ingest.parsers.framing import Framer
 from ingest.parsers.lines.base import LineParser
 from ingest.parsers.lines.releases import release
 from ingest.parsers.objects.parsed import Parsed
-from ingest.parsers.output import Fields, Sighting
+from ingest.parsers.objects.pod_faults import pod_fault
+from ingest.parsers.output import Fields, Sighting, safe_text
 from ingest.parsers.view import View
+from ingest.readers.layouts import static_pod_node
 from patterns.signals import Origin
 
 RESTART = "container.restart"
@@ -46,11 +48,28 @@ def read_pod(view: View, parsed: Parsed) -> None:
         for status in view.each(path)
     ]
     parsed.facts += [pod, *containers]
+    _status(view, pod, containers, parsed)
     for container in containers:
         _signal_trouble(container, parsed)
     _signal_releases(view, pod, containers, parsed)
     if namespace in OPERANDS and (match := INSTALLER_NAME.fullmatch(name)):
         _installer(pod, next(iter(containers), None), match, parsed)
+
+
+def _status(view: View, pod: Pod, containers: list[Container], parsed: Parsed) -> None:
+    labels = view.mapping("metadata.labels")
+    claims = (volume.name("persistentVolumeClaim.claimName") for volume in view.each("spec.volumes"))
+    last_exit = max((item.exit_time for item in containers if item.exit_time and item.restarts), default=None)
+    parsed.status(
+        view,
+        filter(None, [pod_fault(view, containers)]),
+        pod.node or static_pod_node(pod.namespace, pod.name),
+        revision=safe_text(str(labels.get("pod-template-hash") or labels.get("controller-revision-hash") or ""), 100),
+        claims=list(filter(None, claims)),
+        running=[item.name for item in containers if item.ready and item.state == "running"],
+        restarts=max((item.restarts for item in containers), default=0),
+        last=last_exit.isoformat() if last_exit else "",
+    )
 
 
 def _container(status: View, pod: Pod, parsed: Parsed, *, is_init: bool) -> Container:
@@ -84,9 +103,13 @@ def _signal_trouble(container: Container, parsed: Parsed) -> None:
         "reason": container.exit_reason,
     }
     if container.restarts and container.exit_time:
-        parsed.signal(Sighting(RESTART, fields), origin, container.exit_time)
+        parsed.signal(Sighting(RESTART, fields), origin, container.exit_time, about=_exit_line(container))
     if container.reason == CRASH_LOOP:
-        parsed.signal(Sighting(CRASHLOOP, fields), origin, container.exit_time)
+        parsed.signal(Sighting(CRASHLOOP, fields), origin, container.exit_time, about=CRASH_LOOP)
+
+
+def _exit_line(container: Container) -> str:
+    return f"reason: {container.exit_reason}" if container.exit_reason else f"exitCode: {container.exit_code}"
 
 
 def _signal_releases(view: View, pod: Pod, containers: list[Container], parsed: Parsed) -> None:
@@ -96,7 +119,8 @@ def _signal_releases(view: View, pod: Pod, containers: list[Container], parsed: 
         name = spec.name("name")
         if name in _PRODUCT_OF_CONTAINER and (tag := _IMAGE_TAG.search(spec.name("image"))):
             origin = Origin(name, pod.node, pod.namespace, pod.name)
-            parsed.signal(release(_PRODUCT_OF_CONTAINER[name], tag[1]), origin, started.get(name) or pod.created)
+            since = started.get(name) or pod.created
+            parsed.signal(release(_PRODUCT_OF_CONTAINER[name], tag[1]), origin, since, about=spec.name("image"))
 
 
 def _installer(pod: Pod, container: Container | None, name: re.Match[str], parsed: Parsed) -> None:
@@ -115,9 +139,8 @@ def _installer(pod: Pod, container: Container | None, name: re.Match[str], parse
     )
     parsed.facts.append(installer)
     sighting = Sighting(INSTALLER_RUN, {"revision": installer.revision, "phase": installer.phase})
-    parsed.signal(
-        sighting, Origin("installer", installer.node, pod.namespace, pod.name), installer.started, installer.finished
-    )
+    origin = Origin("installer", installer.node, pod.namespace, pod.name)
+    parsed.signal(sighting, origin, installer.started, installer.finished, about=f"phase: {pod.phase}")
 
 
 def apply_rules(container: Container, rules: Sequence[LineParser], parsed: Parsed) -> None:
@@ -127,4 +150,4 @@ def apply_rules(container: Container, rules: Sequence[LineParser], parsed: Parse
     for raw in container.exit_message.splitlines() if container.exit_code else ():
         for rule in rules:
             if any(literal in raw for literal in rule.literals):
-                parsed.signal(rule.read(framer.peek(0, raw), container.name), origin, container.exit_time)
+                parsed.signal(rule.read(framer.peek(0, raw), container.name), origin, container.exit_time, about=raw)

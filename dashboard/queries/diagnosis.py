@@ -1,0 +1,58 @@
+"""A cluster's diagnosis, with a warning wherever it may be out of date or incomplete."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+from msgspec.structs import replace
+
+from dashboard.queries.findings import all_findings
+from ingest import models
+from ingest.analysis.diagnosis.answer import Diagnosis
+from ingest.diagnosis_rows import diagnosis_of_findings
+from ingest.models.uploads import State
+from ingest.uploading import READ_BY_AN_EARLIER_RELEASE
+from patterns.platforms import Platform
+from patterns.wording import spoken_list
+
+WAITING = "New evidence is waiting to be evaluated, so this answer may change."
+
+_EVALUATING = ("ingest", "read", "assemble", "match")
+# A stream always has a batch on its way, so only one that is held up counts as waiting.
+_STREAM_DELAY = timedelta(seconds=30)
+
+
+def diagnosis_of(cluster: models.Cluster) -> Diagnosis:
+    stored = models.Diagnosis.objects.filter(cluster=cluster).first()
+    diagnosis = stored.detail if stored else diagnosis_of_findings(row.detail for row in all_findings(cluster))
+    caveats = [*diagnosis.caveats, *_left_out(cluster)]
+    if waiting_jobs().filter(cluster=cluster).exists():
+        caveats.insert(0, WAITING)
+        if diagnosis.state in ("healthy", "recovered"):
+            diagnosis = replace(diagnosis, state="unknown", summary=f"Before the new evidence: {diagnosis.summary}")
+    elif stored and stored.evidence_version != cluster.evidence_version and _has_failed(cluster):
+        caveats.insert(0, "The latest evaluation failed, so this answer is from before it.")
+    return replace(diagnosis, caveats=caveats)
+
+
+def platform_of(cluster: models.Cluster) -> Platform:
+    stored = models.Diagnosis.objects.filter(cluster=cluster).values_list("document__platform", flat=True).first()
+    return stored or ("openshift" if "openshift" in cluster.versions else "")
+
+
+def waiting_jobs() -> QuerySet[models.Job]:
+    is_late = Q(kind=models.Job.Kind.STREAM, created__lt=timezone.now() - _STREAM_DELAY)
+    return models.Job.objects.filter(Q(kind__in=_EVALUATING) | is_late, state__in=(State.QUEUED, State.RUNNING))
+
+
+def _has_failed(cluster: models.Cluster) -> bool:
+    return cluster.jobs.filter(kind__in=(*_EVALUATING, models.Job.Kind.STREAM), state=State.FAILED).exists()
+
+
+def _left_out(cluster: models.Cluster) -> Iterator[str]:
+    unread = cluster.uploads.filter(Q(state=State.FAILED) | ~Q(question=""), included=False)
+    if names := list(unread.values_list("name", flat=True)):
+        yield f"This answer leaves out {spoken_list(names)}, which failed or may be of another cluster."
+    if cluster.uploads.filter(included=True).exclude(summary__has_key="diagnosis").exists():
+        yield READ_BY_AN_EARLIER_RELEASE

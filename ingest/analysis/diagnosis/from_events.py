@@ -1,0 +1,132 @@
+"""Warning events give the reason for an object's status. With no status, those that go on are symptoms."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import timedelta
+
+from ingest.analysis.diagnosis import roles
+from ingest.analysis.diagnosis.answer import Subject
+from ingest.analysis.diagnosis.inventory import Inventory, is_warning
+from ingest.analysis.diagnosis.symptoms import Symptom, object_label, weight_of
+from ingest.facts import Event
+from ingest.parsers.harmless import harmless_entry
+from ingest.parsers.objects.pod_faults import UNSCHEDULABLE
+from ingest.parsers.reasons import find_reason
+from ingest.readers.layouts import is_static_pod_helper
+
+_RECENT = timedelta(minutes=10)
+_REPEATS = 3
+_PROBLEMS = {
+    "FailedScheduling": "cannot be scheduled",
+    "FailedCreate": "cannot create its pods",
+    "FailedCreatePodSandBox": "cannot start",
+    "FailedMount": "cannot mount a volume",
+    "FailedAttachVolume": "cannot attach a volume",
+    "BackOff": "keeps failing",
+    "Failed": "cannot start",
+    "Unhealthy": "fails its probes",
+    "Evicted": "was evicted",
+    "NetworkNotReady": "cannot start",
+}
+# These only repeat the pod's status.
+_SAYS_NOTHING = re.compile(r"Back-off |Error: (?:ErrImagePull|ImagePullBackOff)$|Node is not ready")
+_TEMPLATE_HASH = re.compile(r"-[a-z\d]{5,10}$")
+
+
+class Events:
+    def __init__(self, inventory: Inventory) -> None:
+        self._inventory = inventory
+        self._by_object: dict[tuple[str, str], list[Event]] = defaultdict(list)
+        for event in sorted(inventory.facts(Event), key=self._recency):
+            self._by_object[_object_of(event)].append(event)
+
+    def explaining(self, kind: str, namespace: str, name: str, *, of_a_crash: bool = False) -> Event | None:
+        """The warning that best says why an object is broken now. A failed readiness probe never causes a crash."""
+        events = [
+            item
+            for item in self._by_object.get((kind, name), ())
+            if namespace in (item.namespace, "") or not item.namespace
+        ]
+        warnings = [item for item in self._standing(events) if not _SAYS_NOTHING.match(item.message)]
+        warnings = [item for item in warnings if not (of_a_crash and item.message.startswith("Readiness"))]
+        latest = self._age(warnings[-1]) if warnings else None
+        recent = [item for item in warnings if latest is None or (self._age(item) or latest) - latest <= _RECENT]
+        return max(reversed(recent), key=_worth, default=None)
+
+    def symptoms(self) -> Iterator[Symptom]:
+        for (kind, name), events in self._by_object.items():
+            for namespace in dict.fromkeys(event.namespace for event in events):
+                standing = self._standing([event for event in events if event.namespace == namespace])
+                going_on = [event for event in standing if self._goes_on(event)]
+                if going_on and not self._status_speaks_for(kind, namespace, name):
+                    yield self._symptom(kind, name, max(reversed(going_on), key=_worth))
+
+    def _standing(self, events: list[Event]) -> list[Event]:
+        """Leave out what is harmless, and what a later success has ended. A crashing container starts again too."""
+        standing: list[Event] = []
+        for event in events:
+            if not is_warning(event):
+                is_timed = self._age(event) is not None
+                standing = [item for item in standing if item.reason in ("BackOff", "Unhealthy") or not is_timed]
+            elif not harmless_entry(event.message):
+                standing.append(event)
+        return standing
+
+    def _goes_on(self, event: Event) -> bool:
+        if self._inventory.is_paste:
+            return event.reason != "Rebooted"
+        is_a_failure = event.reason in _PROBLEMS or find_reason(event.message)
+        return bool(is_a_failure) and (self._age(event) or timedelta()) <= _RECENT
+
+    def _status_speaks_for(self, kind: str, namespace: str, name: str) -> bool:
+        """A pod that is missing from a list of its namespace's pods is gone."""
+        inventory = self._inventory
+        if inventory.find(kind, namespace if kind != "Node" else "", name):
+            return not (inventory.is_paste and kind == "Node" and not inventory.of_kind("Node")[0].faults)
+        if kind == "Pod":
+            listed = sum(pod.namespace in (namespace, "") for pod in inventory.of_kind("Pod"))
+            return listed > 1 or is_static_pod_helper(name)
+        return bool(inventory.of_kind("ClusterOperator") and namespace.startswith("openshift-"))
+
+    def _symptom(self, kind: str, name: str, event: Event) -> Symptom:
+        namespace = event.namespace if kind != "Node" else ""
+        role = roles.NODE if kind == "Node" else roles.role_of_pod(namespace, name)
+        is_sure = find_reason(event.message) and (event.count >= _REPEATS or self._inventory.is_paste)
+        return Symptom(
+            subject=Subject(kind or "Object", name, namespace or None),
+            role=role,
+            label=object_label(kind, namespace, name) if name else f"Something in {namespace or 'the cluster'}",
+            problem=_PROBLEMS.get(event.reason, f"reports {event.reason}"),
+            message=event.message,
+            weight=weight_of(event.message),
+            lines=[self._inventory.lines(event, event.message)],
+            node=name if kind == "Node" else event.node,
+            pod=name if kind == "Pod" else "",
+            start=event.first_time,
+            end=event.last_time,
+            verdict="likely" if is_sure and role != roles.OPERATOR else "possible",
+            fault=UNSCHEDULABLE if event.reason == "FailedScheduling" else "",
+        )
+
+    def _age(self, event: Event) -> timedelta | None:
+        return self._inventory.age(event.last_time, event.age)
+
+    def _recency(self, event: Event) -> tuple[timedelta, bool, int, int]:
+        """Oldest first. Ages are rounded, so of two equal ones the success is taken to be the later."""
+        return -(self._age(event) or timedelta()), not is_warning(event), event.file, event.line
+
+
+def problem_of(event: Event) -> str:
+    return _PROBLEMS.get(event.reason, "")
+
+
+def _object_of(event: Event) -> tuple[str, str]:
+    """A ReplicaSet's events are filed under its Deployment."""
+    if event.object_kind == "ReplicaSet":
+        return "Deployment", _TEMPLATE_HASH.sub("", event.object_name)
+    return event.object_kind, event.object_name
+
+
+def _worth(event: Event) -> float:
+    return -1 if _SAYS_NOTHING.match(event.message) else weight_of(event.message)

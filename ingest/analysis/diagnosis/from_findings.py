@@ -1,0 +1,73 @@
+"""The findings of patterns, as symptoms."""
+
+from collections.abc import Iterator, Sequence
+
+from ingest.analysis.diagnosis import roles
+from ingest.analysis.diagnosis.answer import Subject
+from ingest.analysis.diagnosis.symptoms import Lines, Symptom, component_label
+from ingest.parsers.components import known_component
+from ingest.parsers.framing import message_of_line
+from ingest.parsers.reasons import ROOT, find_reason
+from ingest.parsers.targets import API_SERVICE, WEBHOOK
+from patterns.findings import Finding
+
+_ROLE_OF_AREA = {
+    "kube-apiserver": roles.API_SERVER,
+    "etcd": roles.ETCD,
+    "controller-manager": roles.CONTROLLERS,
+    "scheduler": roles.SCHEDULER,
+    "operators": roles.OPERATOR,
+    "networking": roles.NETWORK,
+    "nodes": roles.KUBELET,
+}
+# A finding about one of these is about that thing, whatever its pattern's area.
+_NAMED_SUBJECTS = {"webhook": (WEBHOOK, "Webhook"), "group": (WEBHOOK, "Webhook"), "api": (API_SERVICE, "APIService")}
+
+
+def symptoms(findings: Sequence[Finding]) -> Iterator[Symptom]:
+    for finding in findings:
+        if finding.verdict == "ruled_out":
+            continue
+        subject, role = _subject(finding)
+        cited = list(
+            dict.fromkeys(
+                [*finding.claims[0].evidence[:1], *(claim.evidence[0] for claim in finding.account), *finding.evidence]
+            )
+        )
+        message = message_of_line(cited[0].text) if cited else ""
+        found = find_reason(message)
+        start, end = finding.window
+        yield Symptom(
+            subject=subject,
+            role=role,
+            label=component_label(role, subject.name, finding.subject.get("node", "")),
+            problem=f"shows a sign of a known failure ({finding.title})",
+            message=message,
+            # A pattern whose lines give no reason is itself the reason. An operator only reports on something else.
+            weight=-1
+            if finding.verdict == "possible"
+            else found.reason.rank
+            if found
+            else 0
+            if role == roles.OPERATOR
+            else ROOT,
+            lines=[Lines(item.file_id, item.line, item.line, item.text) for item in cited[:5]],
+            node=finding.subject.get("node", ""),
+            start=start,
+            end=end,
+            ongoing=not finding.past,
+            verdict=finding.verdict,
+            is_down=bool(found and found.reason.stops_it) or role == WEBHOOK,
+            finding=finding,
+        )
+
+
+def _subject(finding: Finding) -> tuple[Subject, str]:
+    for field, (role, kind) in _NAMED_SUBJECTS.items():
+        if name := finding.subject.get(field):
+            return Subject(kind, name), role
+    program = finding.subject.get("component", "")
+    role = _ROLE_OF_AREA.get(finding.area, roles.UNKNOWN)
+    if role == roles.CONTROLLERS and known_component(program) == roles.SCHEDULER:
+        role = roles.SCHEDULER
+    return Subject("Component", program or finding.subject.get("operand") or role), role

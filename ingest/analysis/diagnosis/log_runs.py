@@ -1,0 +1,140 @@
+"""Judges the runs of errors, exits and starts in one program's logs: which still hold, and which say the most."""
+
+import re
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from ingest.analysis.diagnosis.inventory import Inventory
+from ingest.parsers.errors import ERROR, EXIT, START, STOP
+from ingest.parsers.lines.etcd import LEADER_ELECTED
+from ingest.parsers.reasons import OF_A_CONNECTION, SPECIFIC, Found, find_reason
+from ingest.parsers.targets import find_target
+from patterns.signals import Coverage, Signal
+
+# Errors count as never stopping once there are this many, over this long, up to the end of their log.
+_REPEATS, _DURATION = 3, timedelta(seconds=10)
+_LEAST_SILENCE = timedelta(seconds=20)
+_BACKOFF = 2.5
+_LAST_MOMENTS = timedelta(seconds=60)
+_LAST_LINES = 100
+_COLLECTION_TIME = timedelta(minutes=5)
+# A process may write a little after its fatal line, and for much longer after it is told to stop.
+_AFTERMATH = {EXIT: timedelta(seconds=5), STOP: timedelta(seconds=150)}
+_FROM_SYSTEMD = re.compile(r"[\w.@-]+\.service: |Stopped ")
+
+
+def message_of(run: Signal) -> str:
+    return str(run.fields["message"])
+
+
+def reason_of(run: Signal) -> Found | None:
+    return find_reason(message_of(run))
+
+
+def last_line(run: Signal) -> int:
+    return int(str(run.fields["last_line"]))
+
+
+def weight(run: Signal) -> float:
+    """A reason's rank, less if its words are common or its line is no error, and more if the program died of it."""
+    found, level = reason_of(run), run.fields["level"]
+    if run.kind != ERROR and _FROM_SYSTEMD.match(message_of(run)) and not found:
+        return -1
+    if run.kind == EXIT and not (found and found.reason.rank <= OF_A_CONNECTION):
+        return max(found.reason.rank if found else 0, SPECIFIC) + 0.5
+    if not found or run.kind == STOP:
+        return OF_A_CONNECTION if run.kind == STOP else 0.5
+    doubt = (
+        0 if not found.is_loose else 0.2 * found.reason.rank if level in ("error", "fatal") else 0.5 * found.reason.rank
+    )
+    # Clients close connections themselves all the time, so any other reason says more.
+    doubt += 0.4 * (found.reason.id == "connection-lost")
+    return found.reason.rank - doubt + (0.3 if found.reason.about_target and find_target(message_of(run)) else 0)
+
+
+class Runs:
+    """All that one program wrote on one node, in any number of files."""
+
+    def __init__(self, runs: Sequence[Signal], spans: Sequence[Coverage], inventory: Inventory) -> None:
+        self._runs, self._spans, self._inventory = runs, spans, inventory
+        self.errors = [run for run in runs if run.kind == ERROR and not self._led_to_a_leader(run)]
+
+    def ends(self, kind: str) -> list[Signal]:
+        """The exits or the stops, the latest last."""
+        found = (run for run in self._runs if run.kind == kind)
+        return sorted(found, key=lambda run: (run.end.timestamp() if run.end else 0, last_line(run)))
+
+    def is_final(self, end: Signal) -> bool:
+        """Whether the program has not been running since, or keeps exiting."""
+        if self._has_successor(end):
+            return False
+        file_end, silence = self._file_end(end), timedelta()
+        if file_end and end.end:
+            silence = file_end - end.end
+        # A start that is only moments old shows no recovery.
+        if end.kind == EXIT and silence <= max(_LAST_MOMENTS, self._pause(end) * _BACKOFF):
+            return True
+        if any(run.kind == START and _same_file(run, end) and last_line(run) > last_line(end) for run in self._runs):
+            return end.kind == EXIT and self._inventory.is_paste
+        is_shared = len({span.origin for span in self._inventory.spans_of(end)}) > 1 or weight(end) < 0
+        return self._inventory.is_paste or is_shared or silence <= _AFTERMATH[end.kind]
+
+    def leading_to(self, end: Signal) -> list[Signal]:
+        """The exit itself and what was logged just before it, the most telling first."""
+        near = [run for run in (*self.errors, *self.ends(EXIT)) if run is end or self._is_just_before(run, end)]
+        return sorted(near, key=lambda run: (weight(run), last_line(run)), reverse=True)
+
+    def never_stops(self, run: Signal) -> bool:
+        if self._has_successor(run):
+            return False
+        file_end = self._file_end(run)
+        if not (run.time and run.end and file_end):
+            lines = self._inventory.inputs.files[run.citation.file_id].lines
+            return run.count >= _REPEATS and lines - last_line(run) <= _LAST_LINES
+        reaches_the_end = file_end - run.end <= max(_LEAST_SILENCE, self._pause(run) * _BACKOFF)
+        return run.count >= _REPEATS and run.end - run.time >= _DURATION and reaches_the_end
+
+    def is_near_the_end(self, run: Signal) -> bool:
+        file_end = self._file_end(run)
+        return not (run.end and file_end) or file_end - run.end <= _LAST_MOMENTS
+
+    def _is_just_before(self, run: Signal, end: Signal) -> bool:
+        if run.end and end.end and not (run.time_inferred or end.time_inferred):
+            return -_AFTERMATH[EXIT] <= end.end - run.end <= _LAST_MOMENTS
+        return _same_file(run, end) and abs(last_line(end) - last_line(run)) <= _LAST_LINES
+
+    def _has_successor(self, run: Signal) -> bool:
+        """Whether another log of the same program begins after this run."""
+        last = run.end
+        others = (span for span in self._spans if span.file_id != run.citation.file_id)
+        if run.citation.file.endswith("/previous.log"):
+            return True
+        return bool(last) and any(
+            span.start and last and span.start >= last - timedelta(seconds=1) and span.end and span.end > last
+            for span in others
+        )
+
+    def _led_to_a_leader(self, run: Signal) -> bool:
+        found = reason_of(run)
+        if not (found and found.reason.id == "no-quorum"):
+            return False
+        elections = self._inventory.evidence.signals(LEADER_ELECTED)
+        if any(_same_file(item, run) and item.citation.line > last_line(run) for item in elections):
+            return True
+        # A client's errors trail the election by a moment.
+        ends = (item.end for item in elections if not _same_file(item, run))
+        return any(time and run.end and time >= run.end - timedelta(seconds=1) for time in ends)
+
+    def _file_end(self, run: Signal) -> datetime | None:
+        """A running container's log in a bundle was taken when the others were, however long ago it last wrote."""
+        now, ends = self._inventory.now, [span.end for span in self._inventory.spans_of(run) if span.end]
+        if now and run.citation.file.endswith("/current.log"):
+            ends.append(now - _COLLECTION_TIME)
+        return max(ends, default=None)
+
+    def _pause(self, run: Signal) -> timedelta:
+        return timedelta(seconds=int(str(run.fields["longest_pause"])))
+
+
+def _same_file(one: Signal, other: Signal) -> bool:
+    return one.citation.file_id == other.citation.file_id

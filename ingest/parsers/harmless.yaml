@@ -1,0 +1,25 @@
+# Messages that look like faults and are not. Each needs a source in which a maintainer says so.
+
+- wording: 'invalid capacity 0 on image filesystem'
+  text: The kubelet reports this once as it starts, before it has measured its disks.
+  source: {title: "k0s issue 897", url: "https://github.com/k0sproject/k0s/issues/897"}
+
+- wording: '127\.0\.0\.1:1025[12]/healthz.*connection refused'
+  text: Component statuses are deprecated, and probe insecure ports that kubeadm switches off.
+  source: {title: "Kubernetes issue 96101", url: "https://github.com/kubernetes/kubernetes/issues/96101"}
+
+- wording: 'watch chan error: etcdserver: mvcc: required revision has been compacted'
+  text: A watch fell behind a compaction, and starts again by itself.
+  source: {title: "etcd issue 10450", url: "https://github.com/etcd-io/etcd/issues/10450"}
+
+- wording: 'Nameserver limits (?:were )?exceeded'
+  text: The node lists more than three name servers, and pods use the first three.
+  source: {title: "hcloud-cloud-controller-manager issue 533", url: "https://github.com/hetznercloud/hcloud-cloud-controller-manager/issues/533"}
+
+- wording: 'No files matching import glob pattern'
+  text: CoreDNS found no custom configuration, and needs none.
+  source: {title: "k3s issue 4919", url: "https://github.com/k3s-io/k3s/issues/4919"}
+
+- wording: 'User \\?"system:k3s-controller\\?" cannot get resource \\?"nodes'
+  text: k3s retries this while it starts, until it has applied its own roles.
+  source: {title: "k3s issue 9574", url: "https://github.com/k3s-io/k3s/issues/9574"}

@@ -1,0 +1,76 @@
+"""Works out what an error message was trying to reach: etcd, the API server, a webhook, and so on."""
+
+import re
+from typing import NamedTuple
+
+WEBHOOK, API_SERVICE, POD, ETCD_PEER = "webhook", "apiservice", "pod", "etcd peer"
+
+_QUOTE = r'[\\"]*'
+_HOST = r"(?P<host>[\w.-]{1,253}|\[[\da-f:]{2,45}\])"
+_GROUP = r"[a-z\d-]+(?:\.[a-z\d-]+)+"
+_GROUP_VERSION = rf"(?P<name>{_GROUP})/(?P<version>v\w+)"
+_SERVICE = re.compile(r"//(?P<name>[a-z\d-]+)\.(?P<namespace>[a-z\d-]+)\.svc")
+
+# Each has a literal that is quick to look for. The first that fits is taken, so the more particular come first.
+_SIGNS = [
+    (literal, component, re.compile(source))
+    for literal, component, source in (
+        ("webhook", WEBHOOK, rf"failed calling (?:admission )?webhook {_QUOTE}(?P<name>[\w.-]+)"),
+        ("conversion webhook", WEBHOOK, rf"conversion webhook for (?P<name>{_GROUP})"),
+        ("failed container", POD, r"failed container=\S+ pod=(?P<name>[\w.-]+?)_(?P<namespace>[\w-]+)\("),
+        ("resource list for", API_SERVICE, rf"resource list for {_GROUP_VERSION}"),
+        ("server APIs", API_SERVICE, rf"list of server APIs: {_GROUP_VERSION}"),
+        ("GroupVersion discovery", API_SERVICE, rf"GroupVersion discovery: {_GROUP_VERSION}"),
+        (" failed with", API_SERVICE, rf"(?P<version>v\d\w*)\.(?P<name>{_GROUP}){_QUOTE} failed with"),
+        ("unable to handle", API_SERVICE, rf"handle the request \(\w+ \w+\.(?P<name>{_GROUP})"),
+        ("Metrics API not", API_SERVICE, r"Metrics API not available"),
+        (
+            "sandbox",
+            "network",
+            r"failed to (?:set ?up network for sandbox|create pod network sandbox|set up sandbox container)",
+        ),
+        (":53", "dns", r"lookup \S+ on \d+\.\d+\.\d+\.10:53: (?!no such host|server misbehaving)"),
+        (".sock", "runtime", r"(?P<name>containerd|crio|docker|cri-dockerd)(?:shim)?\.sock"),
+        ("runtime service", "runtime", r"from runtime service failed"),
+        (":2380", ETCD_PEER, rf"(?<![\w.-]){_HOST}:2380\b"),
+        ("peer", ETCD_PEER, r"remote-peer-id|(?:for|reach the|connection with) peer"),
+        ("remote-member-id", ETCD_PEER, r"remote-member-id"),
+        (":2379", "etcd", rf"(?<![\w.-]){_HOST}:2379\b"),
+        (":4001", "etcd", rf"(?<![\w.-]){_HOST}:4001\b"),
+        ("etcd", "etcd", r"etcd-endpoints://|etcdserver: |etcd-client|\[-\]etcd|etcd\S* (?:check )?failed"),
+        ("storage", "etcd", r"create storage backend|error creating storage factory"),
+        ("createTransport", "etcd", r"createTransport failed to connect to \{(?![^}]*\.sock)"),
+        (":102", "kubelet", rf"(?<![\w.-]){_HOST}:102(?:50|48|55)\b"),
+        (":102", "kube-scheduler", rf"(?<![\w.-]){_HOST}:102(?:51|59)\b"),
+        (":102", "kube-controller-manager", rf"(?<![\w.-]){_HOST}:102(?:52|57)\b"),
+        ("644", "kube-apiserver", rf"(?<![\w.-]){_HOST}:1?644[34]\b"),
+        ("/api", "kube-apiserver", rf"https://{_HOST}(?::\d+)?/(?:api/v1/|apis/|apis?\?timeout)"),
+        ("/version", "kube-apiserver", rf"https://{_HOST}:443/version"),
+        ("the server", "kube-apiserver", r"connect(?:ion)? to the server|the server (?:is currently|was) unable"),
+    )
+]
+
+
+class Target(NamedTuple):
+    component: str
+    name: str = ""
+    namespace: str = ""
+    host: str = ""
+    # For a webhook, the Service behind it, as NAMESPACE/NAME.
+    service: str = ""
+
+
+def find_target(message: str) -> Target | None:
+    for literal, component, sign in _SIGNS:
+        if literal in message and (match := sign.search(message)):
+            return _target(component, {name: value for name, value in match.groupdict().items() if value}, message)
+    return None
+
+
+def _target(component: str, groups: dict[str, str], message: str) -> Target:
+    name = groups.get("name", "")
+    if component == API_SERVICE:
+        name = ".".join(filter(None, (groups.get("version"), name or "metrics.k8s.io")))
+    behind = _SERVICE.search(message) if component == WEBHOOK else None
+    service = f"{behind['namespace']}/{behind['name']}" if behind else ""
+    return Target(component, name, groups.get("namespace", ""), groups.get("host", "").strip("[]"), service)

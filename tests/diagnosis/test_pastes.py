@@ -1,0 +1,215 @@
+"""What people copy out of a terminal."""
+
+import re
+
+import pytest
+
+from ingest.facts import EtcdMember, EtcdStatus, ObjectStatus
+from tests.outages import DESCRIBED_NODE
+
+NODES = """\
+NAME       STATUS                     ROLES           AGE   VERSION        INTERNAL-IP
+cp-1       Ready                      control-plane   40d   v1.30.2+k3s1   10.0.0.1
+worker-1   Ready,SchedulingDisabled   <none>          40d   v1.30.2+k3s1   10.0.0.2
+"""
+PODS = """\
+NAMESPACE     NAME                      READY   STATUS             RESTARTS      AGE   IP         NODE       NOMINATED NODE
+kube-system   coredns-5d8c7b6f9-x2kqp   0/1     CrashLoopBackOff   9 (2m ago)    1h    10.1.0.4   worker-1   <none>
+shop          web-7d9c5b6f8-b4nzt       1/1     Running            0             1h    10.1.0.5   worker-1   <none>
+"""
+DESCRIBED_POD = """\
+Name:             web-7d9c5b6f8-b4nzt
+Namespace:        shop
+Node:             worker-1/10.0.0.2
+Status:           Running
+Controlled By:    ReplicaSet/web-7d9c5b6f8
+Containers:
+  web:
+    Container ID:   containerd://abc
+    Args:
+      --on-error=connection refused
+    State:          Waiting
+      Reason:       CrashLoopBackOff
+    Last State:     Terminated
+      Reason:       Error
+      Message:      starting
+Error: open /etc/web.conf: permission denied
+      Exit Code:    2
+      Finished:     Tue, 12 Mar 2024 10:05:00 +0100
+    Ready:          False
+    Restart Count:  4
+Events:
+  Type     Reason   Age                From     Message
+  Warning  BackOff  3s (x9 over 2m1s)  kubelet  Back-off restarting failed container web
+"""
+DEAD_UNIT = """\
+[root@worker-1 ~]# systemctl status kube-proxy
+○ kube-proxy.service - Kubernetes Proxy
+     Loaded: loaded (/etc/systemd/system/kube-proxy.service; enabled)
+     Active: inactive (dead) since Tue 2024-03-12 09:00:00 UTC; 4min ago
+"""
+
+PASTES = {
+    "nodes": (NODES.replace("Ready,SchedulingDisabled", "NotReady"), "Node worker-1 is not ready"),
+    "pods": (PODS, "Pod kube-system/coredns-5d8c7b6f9-x2kqp keeps crashing"),
+    "rows with no heading": (PODS.partition("\n")[2], "coredns-5d8c7b6f9-x2kqp keeps crashing"),
+    "get all": (
+        "NAME                  READY   UP-TO-DATE   AVAILABLE   AGE\ndeployment.apps/web   1/3     3            1           1h\n",
+        "Deployment web has 1 of 3",
+    ),
+    "claims": (
+        "NAME   STATUS    VOLUME   CAPACITY   ACCESS MODES   STORAGECLASS   AGE\ndata   Pending                                      fast           1h\n",
+        "data is not bound",
+    ),
+    "another kind": (
+        "$ kubectl get certificate -n shop\nNAME   READY   SECRET   AGE\nweb    False   tls      1h\n",
+        "Certificate shop/web is not ready",
+    ),
+    "operators": (
+        "ingress   4.15.2   True   False   True   3h   DNSReady=False: lookup x: no such host\n",
+        "The ingress operator is degraded. A DNS lookup fails",
+    ),
+    "pools": (
+        "worker   rendered-worker-1a   False   True   True   3   2   2   1   9d\n",
+        "MachineConfigPool worker is degraded",
+    ),
+    "requests": (
+        "csr-9x2kq   31m   kubernetes.io/kubelet-serving   system:node:w1   <none>   Pending\n",
+        "logs and exec fail",
+    ),
+    "described node": (DESCRIBED_NODE, "container runtime is down"),
+    "described pod": (DESCRIBED_POD, "keeps crashing (exit code 2). Permission is denied"),
+    "an event": (
+        "Warning  FailedScheduling  2m  default-scheduler  0/3 nodes are available: 3 Insufficient cpu.\n",
+        "cannot be scheduled",
+    ),
+    "an event row": (
+        '4m   Warning   FailedMount   pod/web-0   secret "tls" not found\n',
+        "Pod web-0 cannot mount a volume",
+    ),
+    "error from server": (
+        'Error from server (InternalError): failed calling webhook "tag.example.com": x509: certificate has expired\n',
+        "Webhook tag.example.com is failing",
+    ),
+    "a piece of YAML": (
+        '    reason: KubeletHasNoDiskPressure\n    status: "False"\n    type: DiskPressure\n  - message: Kubelet stopped posting\n      node status.\n    reason: NodeStatusUnknown\n    status: Unknown\n    type: Ready\n  daemonEn',
+        "A node is not ready. The kubelet has stopped",
+    ),
+    "readyz": (
+        "[+]ping ok\n[-]etcd failed: reason withheld\nreadyz check failed\n",
+        "etcd fails the API server's health check",
+    ),
+    "systemctl": (DEAD_UNIT, "kube-proxy on worker-1 is stopped"),
+    "a journal with no times": (
+        "kubelet[91]: F0312 09:00:00.000000 91 server.go:1] running with swap on is not supported\n",
+        "kubelet exited. The node is not set up",
+    ),
+    "crictl": (
+        "1a2b3c4d5e6f7   9f8e7d6c5b4a3   2 minutes ago   Exited   etcd   12   0a1b2c3d4e5f6   etcd-cp-1\n",
+        "etcd has exited",
+    ),
+    "etcdctl health": (
+        "https://10.0.0.1:2379 is healthy: took = 4ms\nhttps://10.0.0.2:2379 is unhealthy: context deadline exceeded\nError: unhealthy cluster\n",
+        "10.0.0.2:2379 is unhealthy",
+    ),
+    "etcdctl alarms": ("memberID:1234 alarm:NOSPACE\n", "space quota"),
+    "kubeadm": (
+        "error execution phase preflight: [preflight] Some fatal errors occurred:\n\t[ERROR Port-10250]: Port 10250 is in use\n",
+        "port is already in use",
+    ),
+    "certificates": (
+        "apiserver   Mar 01, 2024 10:00 UTC   <invalid>   ca   no\nadmin.conf   Mar 01, 2025 10:00 UTC   353d   ca   no\n",
+        "apiserver expired on Mar 01, 2024",
+    ),
+    "df": (
+        "root@cp-1:~# df -h\nFilesystem Size Used Avail Use% Mounted on\n/dev/loop0 56M 56M 0 100% /snap/core/1\n/dev/sda1 20G 20G 0 100% /var\n",
+        "The file system /var on cp-1 is 100% full",
+    ),
+    "dmesg": ("[ 812.441] Out of memory: Killed process 4410 (java) total-vm:9kB\n", "ran out of memory"),
+    "none of these": ("the installer said: could not write the image: no space left on device\n", "The disk is full"),
+}
+AS_SAVED = {
+    "as printed": lambda text: text,
+    "CRLF": lambda text: text.replace("\n", "\r\n"),
+    "in a code fence": lambda text: f"```console\n{text}\n```\n",
+    "indented": lambda text: re.sub(r"(?m)^(?=.)", "    ", text),
+    "spaces collapsed": lambda text: re.sub(r"(?<=\S) +", " ", text),
+    "no-break spaces": lambda text: re.sub(r"(?<=\S)  ", " \xa0", text),
+}
+
+
+@pytest.mark.parametrize("saved", AS_SAVED)
+@pytest.mark.parametrize("name", PASTES)
+def test_a_paste_gets_its_answer(diagnose, name, saved):
+    text, words = PASTES[name]
+    assert words in diagnose(AS_SAVED[saved](text)).causes[0].summary
+
+
+def test_a_transcript_is_split_at_its_prompts_and_a_prompts_host_names_the_node(diagnose):
+    diagnosis = diagnose(f"sre@bastion:~$ kubectl get nodes -o wide\n{NODES}{DEAD_UNIT}sre@bastion:~$ exit\n")
+    (cause,) = diagnosis.causes
+    assert (diagnosis.state, diagnosis.platform, cause.node) == ("impaired", "k3s", "worker-1")
+    assert "Active: inactive" in cause.evidence[0].text
+
+
+def test_a_transcript_may_hold_documents_and_withholds_a_secret(read):
+    secret = "apiVersion: v1\nkind: Secret\nmetadata:\n  name: a\ndata:\n  code: c2VzYW1l\n"
+    pod = "apiVersion: v1\nkind: Pod\nmetadata:\n  name: web\nstatus:\n  phase: Pending\n"
+    analysis = read({"paste.txt": f"$ kubectl get secret a -o yaml\n{secret}$ kubectl get pod web -o yaml\n{pod}"})
+    assert analysis.diagnosis.causes[0].title == "Pod web is Pending"
+    assert analysis.capture.files[0].withheld == [(2, 7)]
+
+
+def test_a_row_and_a_description_of_one_pod_count_once(read):
+    table = "NAME   READY   STATUS   RESTARTS   AGE\nweb-7d9c5b6f8-b4nzt   0/1   CrashLoopBackOff   4   3m\n"
+    analysis = read(
+        {"paste.txt": f"$ kubectl get pods\n{table}$ kubectl describe pod web-7d9c5b6f8-b4nzt\n{DESCRIBED_POD}"}
+    )
+    assert (analysis.report["counts"]["pods"], len(analysis.diagnosis.causes)) == (1, 1)
+    assert analysis.diagnosis.causes[0].subject.kind == "Deployment"
+
+
+def test_a_description_that_is_cut_before_its_state_vouches_for_nothing(diagnose):
+    cut = DESCRIBED_NODE.partition("Conditions:")[0].replace("worker-7", "worker-1")
+    assert diagnose(PASTES["nodes"][0] + cut).causes[0].title == "Node worker-1 is not ready"
+
+
+def test_a_log_below_a_table_is_that_of_the_one_broken_pod(diagnose):
+    (cause,) = diagnose(f"{PODS}\nError: open /etc/Corefile: no such file or directory\n").causes
+    assert (cause.subject.name, cause.reason) == ("coredns-5d8c7b6f9-x2kqp", "not-found")
+
+
+def test_working_output_raises_nothing(read):
+    unit = DEAD_UNIT.replace("inactive (dead)", "active (running)")
+    unused = "$ systemctl status docker\n○ docker.service - Docker\n Loaded: loaded (/lib/docker.service; disabled; preset: x)\n Active: inactive (dead)\n"
+    containers = (
+        "1a2b3c4d5e6f7 9f8e 1 hour ago Running etcd 1 0a1b\n2a2b3c4d5e6f7 9f8e 2 hours ago Exited etcd 0 0a1b\n"
+    )
+    analysis = read({"paste.txt": NODES + unit + unused + containers})
+    assert (analysis.diagnosis.state, analysis.diagnosis.causes) == ("healthy", [])
+    assert {item.kind for item in analysis.capture.all(ObjectStatus)} == {"Node", "systemd unit", "runtime container"}
+
+
+def test_etcdctl_tables_give_the_facts_that_its_json_does(read):
+    text = (
+        "| https://10.0.0.1:2379 | 8e9e05c52164694d | 3.5.9 | 25 MB | true | false | 4 | 99 | 99 |  |\n"
+        "8e9e05c52164694d, started, cp-1, https://10.0.0.1:2380, https://10.0.0.1:2379, true\n"
+    )
+    capture = read({"paste.txt": text}).capture
+    (status,), (member,) = capture.all(EtcdStatus), capture.all(EtcdMember)
+    assert (status.leader, status.size, status.term, status.errors) == ("8e9e05c52164694d", 25_000_000, 4, "")
+    assert (member.name, member.is_learner) == ("cp-1", True)
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        ("Dear team,\nthe file was not found, so I timed out.\n", "no log lines"),
+        (b"7z\xbc\xaf\x27\x1c\x00\x04" + bytes(30), "7z archive"),
+        (b"Rar!\x1a\x07\x01\x00" + bytes(30), "rar archive"),
+    ],
+)
+def test_what_holds_nothing_is_refused_with_its_format(read_one, content, words):
+    capture = read_one("evidence", content).capture
+    assert capture.is_empty
+    assert words in capture.explain_emptiness()

@@ -1,0 +1,81 @@
+import pytest
+
+from ingest.analysis.diagnosis.quoting import gist, stretch
+from ingest.parsers.locating import locate
+from ingest.parsers.reasons import find_reason, reasons
+from ingest.parsers.targets import find_target
+
+
+@pytest.mark.parametrize(
+    ("message", "reason"),
+    [
+        ('Get "https://api:6443/x": dial tcp 10.0.0.1:6443: connect: connection refused', "refused"),
+        ("dial unix /run/crio/crio.sock: connect: no such file or directory", "refused"),
+        ("open /etc/kubernetes/sa.key: no such file or directory", "not-found"),
+        ("dial tcp: lookup db on 10.96.0.10:53: read udp 10.1.0.4:5->10.96.0.10:53: i/o timeout", "name-lookup"),
+        (
+            "x509: certificate has expired or is not yet valid: current time 2024-03-12T09:00:00Z is after 2024",
+            "expired",
+        ),
+        (
+            "x509: certificate has expired or is not yet valid: current time 2020-01-01T00:00:00Z is before 2024",
+            "not-yet-valid",
+        ),
+        ("timed out waiting: write /var/lib/etcd/wal: no space left on device", "no-space"),
+        ("inotify_add_watch /sys/fs/cgroup: no space left on device", "too-many-files"),
+        ('pods "web-" is forbidden: exceeded quota: small, requested: pods=1', "over-quota"),
+        (
+            'pods "web-" is forbidden: error looking up service account shop/web: serviceaccount "web" not found',
+            "not-found",
+        ),
+        ("0/3 nodes are available: 1 node(s) were unschedulable, 2 Insufficient cpu.", None),
+        ("0/3 nodes are available: 3 node(s) were unschedulable.", "cordoned"),
+        ("İİİİ İstanbul: bind: address already in use", "address-in-use"),
+        ("Successfully synced 12 objects", None),
+    ],
+)
+def test_the_reason_nearest_to_a_root_cause_is_found(message, reason):
+    found = find_reason(message)
+    assert (found and found.reason.id) == reason
+
+
+def test_every_reason_says_what_to_do():
+    assert [name for name, reason in reasons().items() if not reason.actions] == []
+
+
+@pytest.mark.parametrize(
+    ("message", "target"),
+    [
+        ("dial tcp 10.0.0.5:2379: connect: connection refused", ("etcd", "", "10.0.0.5")),
+        ('addrConn.createTransport failed to connect to {Addr: "127.0.0.1:31999"}', ("etcd", "", "")),
+        (
+            'addrConn.createTransport failed to connect to {Addr: "/run/containerd/containerd.sock"}',
+            ("runtime", "containerd", ""),
+        ),
+        ('Get "https://127.0.0.1:40001/apis/apps/v1/deployments": EOF', ("kube-apiserver", "", "127.0.0.1")),
+        ('Get "https://10.0.0.9:10250/containerLogs/a/b/c": i/o timeout', ("kubelet", "", "10.0.0.9")),
+        ('failed calling webhook \\"tag.example.com\\": Post https://api:6443/', ("webhook", "tag.example.com", "")),
+        ("couldn't get resource list for metrics.k8s.io/v1beta1: down", ("apiservice", "v1beta1.metrics.k8s.io", "")),
+    ],
+)
+def test_a_target_is_resolved_to_a_component(message, target):
+    found = find_target(message)
+    assert (found.component, found.name, found.host) == target
+
+
+def test_an_application_is_no_target():
+    assert find_target('Get "http://10.1.0.4:8080/healthz": connection refused') is None
+
+
+def test_a_long_message_keeps_its_object_and_its_reason_and_cuts_no_word():
+    message = f"syncing bucket images: {'retrying the upload step: ' * 40}write /data/x: no space left on device"
+    for short in (gist(f"first line\n{message}", 120), stretch(message, 120)):
+        assert short.endswith("no space left on device")
+        assert len(short) <= 122
+        assert set(short.split()) <= {*message.split(), "…"}
+    assert gist(message, 120).startswith("syncing bucket images")
+
+
+def test_a_reason_is_located_through_folding_and_escapes():
+    lines = ["reason: not found", 'message: \'cannot mount: secret \\"tls\\"', "  not found'", "type: Ready"]
+    assert locate(lines, 'cannot mount: secret "tls" not found').row == 2
