@@ -152,7 +152,8 @@ def _of_first_cause(cluster: Cluster, filters: LeadFilters, endings: Sequence[Fo
     causes = (item for item in diagnosis_of(cluster).causes if item.ongoing and filters.node in ("", item.node))
     if not (cause := next(causes, None)) or not cause.start:
         return None
-    own = (item for item in endings if item.ended and item.component == cause.component and item.node == cause.node)
+    own = (item for item in endings if item.ended and item.node == cause.node and item.ended >= cause.start - _SLACK)
+    own = (item for item in own if item.component in ("", cause.component) or not cause.component)
     label = f"The first cause: {cause.title}"
     return next(own, Focus(label, cause.start - RUN_UP, cause.start + CAUSE_AFTERMATH, cause.node, cause.component))
 

@@ -76,7 +76,7 @@ ALL_IN_ONE = ("", "k3s", "rke2", "k0s", "hyperkube", "microk8s.daemon-kubelite")
 
 _NAMES = {
     "runtime": r"containerd|crio|cri-o|dockerd?|cri-dockerd?|microk8s\.daemon-containerd",
-    "kubelet": r"kubelet|k3s-agent|rke2-agent",
+    "kubelet": r"kubelet|k3s-agent|rke2-agent|microk8s\.daemon-kubelet",
     "etcd": r"etcd[23]?|etcd-member|microk8s\.daemon-(?:etcd|k8s-dqlite)",
     "kube-apiserver": r"kube-apiserver|k3s|rke2(?:-server)?|k0s(?:controller)?|microk8s\.daemon-(?:kubelite|apiserver)",
     "kube-controller-manager": r"kube-controller(?:-manager)?",

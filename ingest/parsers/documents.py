@@ -30,6 +30,8 @@ _JSON = json.JSONDecoder(strict=False)
 
 # How much of an object a copy shows: a row of a table, what `describe` prints, or all of it.
 ROW, DESCRIPTION, WHOLE = range(3)
+# The name of an object whose own was cut off.
+UNNAMED = "(unnamed)"
 
 Complain = Callable[[int, str], None]
 

@@ -49,6 +49,7 @@ _PLAIN_ERROR = re.compile(
     r"|[A-Z][A-Za-z]+Degraded: )"
 )
 _FAILURE = re.compile(r"\b(?:[Ff]ailed|[Uu]nable|[Cc]annot|[Cc]ould not)\b.*: |\b[Ee]rror: |\berr(?:or)?=")
+_KERNEL_LINE = re.compile(r"\[(?: *\+?\d+\.\d{3,6}|\w{3} \w{3} +\d+ [\d:]{8} \d{4})\] ")
 _UNIT_FAILED = re.compile(
     r"(?P<unit>[\w.@-]+)\.service: (?:[Mm]ain process exited, code=\w+, status=(?!0/|15/TERM)|Failed with result)"
 )
@@ -105,6 +106,8 @@ class ErrorReader:
         found = find_reason(message[:20_000])
         if not level and (_PLAIN_ERROR.match(message) or (found and _FAILURE.search(message))):
             level = "fatal" if _PLAIN_EXIT.match(message) else "error"
+        if not origin.component and _KERNEL_LINE.match(message):
+            origin = replace(origin, component="kernel")
         if origin.component == "systemd":
             kind, unit = _about_unit(message)
             origin = replace(origin, component=unit)
@@ -165,6 +168,9 @@ def _kind(line: LogLine, level: str, message: str, found: Found | None) -> str:
         return ERROR
     # klog's warnings are often failures, and a loose word such as "not found" is enough to tell which.
     if level in ("warning", "") and ((found and level) or harmless_entry(message[:2000])):
+        return ERROR
+    # etcd before 3.5 logs a rejected connection as information.
+    if found and "(error " in message:
         return ERROR
     return START if any(words in line.body for words in _START_WORDS) else ""
 

@@ -181,7 +181,8 @@ def _is_transcript(path: str, head: bytes) -> bool:
     """A document may have a command above it, or quote one, and is still one document."""
     start = _PREAMBLE.match(head).end()  # type: ignore[union-attr]
     if _document_syntax(path, head, start):
-        return bool(_TYPED_PROMPT.search(head, start))
+        is_plain_document = not start and path.endswith(_DOCUMENT_SUFFIXES)
+        return not is_plain_document and bool(_TYPED_PROMPT.search(head, start))
     return count_prompts(head) > 0
 
 

@@ -36,7 +36,7 @@ _UNDATED_JOURNAL = re.compile(
 _AWS_TAIL = re.compile(f"{exports.EKS_STREAM}(?: |$)")
 # Any line may begin with two words, so they count as stern's only if the pod is named after the container.
 _STERN = re.compile(
-    r"(?:[a-z0-9-]+ )??(?P<pod>(?:openshift-)?(?P<family>[a-z0-9]+)-[a-z0-9.-]+) "
+    r"(?:[a-z0-9-]+ )??(?P<pod>(?!kube-system )(?:openshift-)?(?P<family>[a-z0-9]+)-[a-z0-9.-]+) "
     r"(?P<container>(?P=family)[a-z0-9-]*)(?: |$)"
 )
 _NODE_BEFORE_JSON = re.compile(r'(?P<host>[a-z0-9][a-z0-9.-]*) (?=\{"kind":"Event")')

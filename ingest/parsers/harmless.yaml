@@ -1,6 +1,6 @@
 # Messages that look like faults and are not. Each needs a source in which a maintainer says so.
 
-- wording: 'invalid capacity 0 on image filesystem'
+- wording: 'invalid capacity 0 on '
   text: The kubelet reports this once as it starts, before it has measured its disks.
   source: {title: "k0s issue 897", url: "https://github.com/k0sproject/k0s/issues/897"}
 

@@ -9,7 +9,7 @@ from ingest.parsers.reasons import find_reason
 _WORD = re.compile(r"[^\W_]+")
 _BETWEEN_WORDS = r"(?:\\[nrt]|\\u[\da-f]{4}|[\W_]){0,200}?"
 _CONTEXT_CHARACTERS = 40
-_OPENING_CHARACTERS = 60
+_OPENING_CHARACTERS = 40
 
 
 class Position(NamedTuple):
@@ -37,6 +37,9 @@ def _search(text: str, before: str, words: str) -> tuple[int, int] | None:
         return None
     if (position := text.find(before + words)) >= 0:
         return position + len(before), position + len(before) + len(words)
+    # Compiling an expression costs far more than this, which settles most cases.
+    if text.count(words) == 1:
+        return (position := text.index(words)), position + len(words)
     source = _BETWEEN_WORDS.join([*_WORD.findall(before), f"({_BETWEEN_WORDS.join(wanted)})"])
     return match.span(1) if (match := re.search(source, text)) else None
 

@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from ingest.facts import Container, Deletion, Event
+from ingest.facts import Container, Deletion, Event, ObjectStatus
 from ingest.parsers import event_summaries, exports
 from ingest.parsers.audit import AuditEvent, AuditFile
-from ingest.parsers.documents import WHOLE, Item, json_items, yaml_items
+from ingest.parsers.documents import UNNAMED, WHOLE, Item, json_items, yaml_items
 from ingest.parsers.lines.base import LineParser
 from ingest.parsers.objects import ANY_KIND, OBJECT_KINDS, ObjectKind, events, kind_by_shape, pods
 from ingest.parsers.objects.parsed import Parsed
@@ -129,6 +129,9 @@ class ManifestReader:
                 count = fact.count
             elif isinstance(fact, Container):
                 pods.apply_rules(fact, self._rules.logs, parsed)
+        # A piece of an object that has lost its name can show a fault, but is no pod or node to list or count.
+        if name == UNNAMED:
+            parsed.facts = [fact for fact in parsed.facts if isinstance(fact, ObjectStatus) and fact.faults]
         version = view.name("metadata.resourceVersion")
         rank = (count, int(version) if version.isdecimal() and len(version) < 20 else 0, int(item.is_deleted))
         if item.fullness < WHOLE:

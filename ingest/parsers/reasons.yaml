@@ -106,7 +106,8 @@
   wordings:
     - 'freepages: failed'
     - 'invalid freelist page'
-    - 'page \d+ already freed'
+    - ' already freed'
+    - layer not known
     - 'assertion failed: page'
     - 'invalid page type'
     - 'invalid database'
@@ -115,7 +116,8 @@
     - "snapshot file doesn't exist"
     - 'failed to recover v3 backend'
     - 'failed to find database snapshot file'
-    - 'failed to (?:read|open) wal'
+    - failed to read WAL
+    - failed to open WAL
     - 'read wal error'
     - 'open wal error'
     - 'wal: (?:file not found|max entry size limit exceeded|snapshot not found|slice bounds)'
@@ -138,7 +140,8 @@
   wordings:
     - 'certificate has expired or is not yet valid: current time \S+ is before'
     - token used before issued
-    - 'token (?:is )?not valid yet'
+    - token is not valid yet
+    - token not valid yet
   actions:
     - text: Compare this node's clock with the others' and repair its time synchronisation.
       command: "@on-node {node} timedatectl"
@@ -155,7 +158,7 @@
   rank: 4
   says: A certificate has expired
   about_target: true
-  wordings: [certificate has expired, 'certificate (?:in \S+ )?is expired', 'tls: expired certificate']
+  wordings: [certificate has expired, certificate is expired, 'client certificate in \S+ is expired', 'tls: expired certificate']
   actions:
     - text: Find the expired certificate and renew it. Then restart whatever uses it.
       command: "@certificates {node}"
@@ -166,6 +169,7 @@
   about_target: true
   wordings:
     - certificate signed by unknown authority
+    - does not match any of DNSNames
     - 'certificate is valid for .{1,300}?, not \S+'
     - "cannot validate certificate for"
     - certificate is not valid for any names
@@ -241,7 +245,8 @@
 - id: address-in-use
   rank: 4
   says: Its port is already in use
-  wordings: [address already in use, 'port \d+ is in use']
+  wordings: [address already in use]
+  loose: ['port \d+ is in use']
   actions:
     - text: Find the process that holds the port. It is often an older copy of the same program.
       command: "@on-node {node} ss -ltnp"
@@ -261,7 +266,6 @@
     - unknown flag
     - unknown shorthand flag
     - flag provided but not defined
-    - unrecognized feature gate
     - 'invalid argument \S+ for \S+ flag'
     - cannot set feature gate
     - 'admission plugin \S+ is unknown'
@@ -271,6 +275,7 @@
     - is a required flag
     - bad flag syntax
     - error verifying flags
+  loose: [unrecognized feature gate]
   actions:
     - text: Remove or correct the option. An upgrade may have removed it.
       command: "@control-plane-config {component} {node}"
@@ -286,7 +291,7 @@
     - 'no kind \S+ is registered'
     - 'cannot unmarshal \w+ into go'
     - error while parsing file
-    - 'loop \(\S+ -> \S+ detected'
+    - 'plugin/loop: Loop \(\S+ -> \S+ detected'
     - failed to load TOML
     - error during parsing
   loose:
@@ -308,7 +313,7 @@
   says: The node is not set up as it needs
   wordings:
     - with swap on is not supported
-    - 'swap is (?:enabled|on)'
+    - swap is enabled
     - failed to find memory cgroup
     - failed to find cpuset cgroup
     - missing required cgroups
@@ -324,18 +329,29 @@
   actions:
     - text: Change the node's setting that the message names, so that it also holds after a reboot. Then restart the component.
 
-- id: mismatch
-  rank: 3
-  says: Two things that must match are different
+- id: wrong-membership
+  rank: 4
+  says: The member does not fit the etcd cluster that it tries to join
+  logged_by: etcd
   wordings:
     - cluster ID mismatch
+    - member count is unequal
+    - has already been bootstrapped
+    - has been permanently removed from the cluster
+  actions:
+    - text: >-
+        Compare the cluster's member list with this member's configuration. To join afresh, remove the member, move its
+        data folder away, and add it again. Do that only while the other members have a quorum.
+      command: "@etcdctl {node} member list -w table"
+
+- id: mismatch
+  rank: 3
+  says: There is a mismatch
+  wordings:
     - unexpected on-disk state
     - content mismatch for file
     - 'cgroup driver: \S+ is different from'
     - expected cgroupsPath to be of format
-    - member count is unequal
-    - has already been bootstrapped
-    - has been permanently removed from the cluster
     - already has an IP address different from
     - node password rejected
     - "doesn't contain \\S+ podcidr"
@@ -551,8 +567,8 @@
     - temporary failure in name resolution
     - could not resolve host
     - no servers could be reached
-    - 'lookup \S+ on \S+ (?:read|dial|write) (?:udp|tcp) \S+ [\w/: ]+'
-    - 'lookup \S+ i/o timeout'
+    - ': lookup \S+ on \S+ (?:read|dial|write) (?:udp|tcp) \S+ [\w/: ]+'
+    - ': lookup \S+ i/o timeout'
   actions:
     - text: Check that the name is right and that the DNS server in the message answers.
       command: "@dns-pods"

@@ -1,12 +1,14 @@
 """Works out what an error message was trying to reach: etcd, the API server, a webhook, and so on."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 WEBHOOK, API_SERVICE, POD, ETCD_PEER = "webhook", "apiservice", "pod", "etcd peer"
 
 _QUOTE = r'[\\"]*'
 _HOST = r"(?P<host>[\w.-]{1,253}|\[[\da-f:]{2,45}\])"
+_HOST_BEFORE = re.compile(rf"(?<![\w.-]){_HOST}$")
 _GROUP = r"[a-z\d-]+(?:\.[a-z\d-]+)+"
 _GROUP_VERSION = rf"(?P<name>{_GROUP})/(?P<version>v\w+)"
 _SERVICE = re.compile(r"//(?P<name>[a-z\d-]+)\.(?P<namespace>[a-z\d-]+)\.svc")
@@ -32,18 +34,18 @@ _SIGNS = [
         (":53", "dns", r"lookup \S+ on \d+\.\d+\.\d+\.10:53: (?!no such host|server misbehaving)"),
         (".sock", "runtime", r"(?P<name>containerd|crio|docker|cri-dockerd)(?:shim)?\.sock"),
         ("runtime service", "runtime", r"from runtime service failed"),
-        (":2380", ETCD_PEER, rf"(?<![\w.-]){_HOST}:2380\b"),
+        (":2380", ETCD_PEER, r"(?P<port>:2380\b(?!->))"),
         ("peer", ETCD_PEER, r"remote-peer-id|(?:for|reach the|connection with) peer"),
         ("remote-member-id", ETCD_PEER, r"remote-member-id"),
-        (":2379", "etcd", rf"(?<![\w.-]){_HOST}:2379\b"),
-        (":4001", "etcd", rf"(?<![\w.-]){_HOST}:4001\b"),
+        (":2379", "etcd", r"(?P<port>:2379\b(?!->))"),
+        (":4001", "etcd", r"(?P<port>:4001\b(?!->))"),
         ("etcd", "etcd", r"etcd-endpoints://|etcdserver: |etcd-client|\[-\]etcd|etcd\S* (?:check )?failed"),
         ("storage", "etcd", r"create storage backend|error creating storage factory"),
         ("createTransport", "etcd", r"createTransport failed to connect to \{(?![^}]*\.sock)"),
-        (":102", "kubelet", rf"(?<![\w.-]){_HOST}:102(?:50|48|55)\b"),
-        (":102", "kube-scheduler", rf"(?<![\w.-]){_HOST}:102(?:51|59)\b"),
-        (":102", "kube-controller-manager", rf"(?<![\w.-]){_HOST}:102(?:52|57)\b"),
-        ("644", "kube-apiserver", rf"(?<![\w.-]){_HOST}:1?644[34]\b"),
+        (":102", "kubelet", r"(?P<port>:102(?:50|48|55)\b)"),
+        (":102", "kube-scheduler", r"(?P<port>:102(?:51|59)\b)"),
+        (":102", "kube-controller-manager", r"(?P<port>:102(?:52|57)\b)"),
+        ("644", "kube-apiserver", r"(?P<port>:1?644[34]\b(?!->))"),
         ("/api", "kube-apiserver", rf"https://{_HOST}(?::\d+)?/(?:api/v1/|apis/|apis?\?timeout)"),
         ("/version", "kube-apiserver", rf"https://{_HOST}:443/version"),
         ("the server", "kube-apiserver", r"connect(?:ion)? to the server|the server (?:is currently|was) unable"),
@@ -60,10 +62,15 @@ class Target(NamedTuple):
     service: str = ""
 
 
+@lru_cache(maxsize=4096)
 def find_target(message: str) -> Target | None:
     for literal, component, sign in _SIGNS:
         if literal in message and (match := sign.search(message)):
-            return _target(component, {name: value for name, value in match.groupdict().items() if value}, message)
+            groups = {name: value for name, value in match.groupdict().items() if value}
+            # Searching for the port and then looking back is many times as fast as searching for a host.
+            if "port" in groups and (host := _HOST_BEFORE.search(message, max(match.start() - 255, 0), match.start())):
+                groups["host"] = host["host"]
+            return _target(component, groups, message)
     return None
 
 

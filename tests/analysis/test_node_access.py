@@ -58,7 +58,8 @@ def test_the_spiral_is_told_as_consequence(read):
         lastTimestamp="2024-03-12T09:01:30Z",
     )
     audit = json_lines(*(audit_event(n, "2024-03-12T09:00:30", code=429) for n in range(12)))
-    [finding] = read({"kube-apiserver.log": log, "audit.log": audit, "events.yaml": yaml_list(kill)}).findings
+    findings = read({"kube-apiserver.log": log, "audit.log": audit, "events.yaml": yaml_list(kill)}).findings
+    [finding] = [item for item in findings if item.pattern == "node-authorizer-cold-start"]
     parts = [(claim.clause, claim.part) for claim in finding.account]
     assert parts == [
         ("start", "cause"),

@@ -10,7 +10,9 @@ from patterns.wording import command
 from tests.builders import yaml_list
 from tests.outages import node, operator, pod
 
-ELECTION = '{"level":"warn","ts":"2024-03-12T09:00:00Z","msg":"8e9e05c52164694d is starting a new election at term 7"}\n'
+ELECTION = (
+    '{"level":"warn","ts":"2024-03-12T09:00:00Z","msg":"8e9e05c52164694d is starting a new election at term 7"}\n'
+)
 
 
 @pytest.mark.parametrize(

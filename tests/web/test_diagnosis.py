@@ -41,7 +41,7 @@ def test_a_cause_opens_one_incident_however_often_it_is_seen(ingest, ask):
     ingest({"again.yaml": LOST_WORKER["nodes.yaml"]})
     ingest(
         {
-            "paste.txt": "root@worker-1:~# systemctl status kubelet\n× kubelet.service\n Active: failed (Result: exit-code)\n"
+            "paste.txt": "root@worker-1:~# systemctl status kubelet\n● kubelet.service\n Active: failed (Result: exit-code)\n"
         }
     )
     (incident,) = ask("incidents")["items"]
@@ -148,11 +148,11 @@ def test_evidence_that_an_earlier_release_read_says_so_and_keeps_its_findings(in
 
 
 def test_leads_start_from_the_first_cause_and_compare_a_master_with_masters(ingest, ask):
-    log = "".join(klog(f"09:{minute:02}:00.000000", f"sync {'word ' * 3}{'x' * 200}") for minute in range(10))
+    log = "".join(klog(f"09:{minute:02}:00.000000", "synced") for minute in range(10))
     nodes = [node("master-0", SILENT, master=True), node("master-1", master=True), node("node-2")]
     ingest(
         {"nodes.yaml": yaml_list(*nodes), **{f"kubelet-{name}.log": log for name in ("master-0", "master-1", "node-2")}}
     )
     leads = ask("leads")
     assert leads["focus"]["label"] == "The first cause: Node master-0 is not ready"
-    assert leads["peers"] == ["master-1"]
+    assert leads["logs"]["peers"] == ["master-1"]

@@ -9,7 +9,7 @@ from dashboard.incidents.notifications import send_due
 from dashboard.incidents.pseudonyms import Pseudonyms
 from dashboard.models import Incident, Notification
 from ingest.uploading import delete_upload, read_all_again
-from tests.builders import AUDIT_STACK, STAGED_MUST_GATHER, alert, audit_event, json_lines, webhook_warning
+from tests.builders import AUDIT_STACK, STAGED_MUST_GATHER, alert, audit_event, json_lines, klog, webhook_warning
 
 STACK = {"stack.log": "".join(f"2024-03-12T09:14:03Z {line}\n" for line in AUDIT_STACK.splitlines())}
 TIMEOUTS = {"kube-apiserver.log": webhook_warning("09:14:02.100000", cause="dial 10.1.2.3:443 token=abc123: timed out")}
@@ -59,9 +59,8 @@ def test_only_related_alerts_share_an_incident(deliver):
 
 
 def test_a_possible_finding_opens_nothing(ingest):
-    cluster = ingest(
-        {"kube-apiserver.log": "Error: failed to load SNI cert and key: tls: failed to parse private key\n"}
-    ).cluster
+    elections = (klog("09:00:00.000000", f"raft.node: 1 elected leader a1 at term {term}") for term in (2, 3, 4))
+    cluster = ingest({"etcd.log": "".join(elections)}).cluster
     assert (cluster.findings.get().verdict, Incident.objects.count()) == ("possible", 0)
 
 

@@ -114,7 +114,7 @@ def test_the_fleet_follows_each_change_in_a_fixed_number_of_queries(user, delive
     send({"bundle.tgz": STAGED_MUST_GATHER.read_bytes()})
     assert "Reading 1 upload" in page()[0]
     work()
-    assert "Confirmed failure" in page()[0]
+    assert "(confirmed)" in page()[0]
     assert "Reading 1 upload" not in page()[0]
 
 

@@ -60,8 +60,10 @@ def test_the_command_tells_the_chain_root_first(write):
     report = json.loads(analyze(write(OUTAGE), "--format", "json").stdout)
     assert [[link["pattern"] for link in chain] for chain in report["chains"]] == [CHAIN]
     lines = analyze(write(OUTAGE)).stdout.splitlines()
-    assert lines[0] == "A chain of 3 findings, root first"
-    assert lines[1].startswith("  - CONFIRMED: etcd was held up by its disk")
+    assert lines[0].startswith("FAILING: etcd was held up by its disk")
+    assert lines[lines.index("A chain of 3 findings, root first") + 1].startswith(
+        "  - CONFIRMED: etcd was held up by its disk"
+    )
     assert "PAST (confirmed): etcd was held up" in analyze(write(RECOVERED), "--format", "markdown").stdout
 
 
@@ -73,7 +75,7 @@ def test_what_has_ended_does_not_look_like_an_outage(ingest, user, ask):
     assert "bad" not in {tile["tone"] for tile in ask("overview")["health"]}
     assert not Incident.objects.exists()
     overview = user.get(f"/clusters/{cluster.pk}/").text
-    assert "No known failure is ongoing" in overview
+    assert "Nothing is failing now. 1 earlier problem has ended." in overview
     assert "etcd was held up by its disk" in overview.partition('id="past"')[2]
 
 

@@ -10,6 +10,7 @@ from ingest.analysis.diagnosis.inventory import Inventory, is_ready
 from ingest.analysis.diagnosis.symptoms import Symptom, component_label, object_label, weight_of
 from ingest.parsers.clock import parse_time
 from ingest.parsers.components import pod_component
+from ingest.parsers.documents import UNNAMED
 from ingest.parsers.objects.nodes import CANNOT_UPDATE, NOT_READY
 from ingest.parsers.objects.pod_faults import CRASHING
 from ingest.parsers.reasons import OF_A_CONNECTION, Reason
@@ -77,7 +78,7 @@ def _of_reason(symptom: Symptom, reason: Reason) -> Symptom:
     role = reason.fault_of
     node = symptom.node if role in roles.OF_A_NODE else ""
     if role == roles.NODE:
-        return _node(symptom, node or "(unnamed)", "cannot run pods", NOT_READY)
+        return _node(symptom, node or UNNAMED, "cannot run pods", NOT_READY)
     found = _inferred(symptom, role, Subject("Component", role), component_label(role, "", node), "is failing", node)
     found.is_down = reason.stops_it or role == roles.RUNTIME
     return found
@@ -120,6 +121,8 @@ def _of_target(symptom: Symptom, target: Target, inventory: Inventory) -> Sympto
         symptom, role, Subject("Component", name or role), component_label(role, name, node), problem, node
     )
     found.is_down = role != roles.NETWORK and symptom.reason_id not in ("connection-lost", "unavailable")
+    # A kubelet that the API server cannot use may still run its pods.
+    found.is_down &= role != roles.KUBELET or symptom.reason_id == "refused"
     return found
 
 
@@ -154,12 +157,12 @@ def _named_nodes(symptom: Symptom, inventory: Inventory) -> Iterator[Symptom]:
 def _cordoned_nodes(symptom: Symptom, inventory: Inventory) -> Iterator[Symptom]:
     cordoned = [node for node in inventory.of_kind("Node") if node.details.get("is_cordoned")]
     workers: Sequence[str] = [node.name for node in cordoned if not node.details.get("is_master")]
-    for name in workers or [node.name for node in cordoned] or ["(unnamed)"]:
+    for name in workers or [node.name for node in cordoned] or [UNNAMED]:
         yield _node(symptom, name, "is cordoned, which leaves pods no node", CORDONED)
 
 
 def _node(symptom: Symptom, name: str, problem: str, fault: str) -> Symptom:
     label = object_label("Node", "", name)
     return replace(
-        _inferred(symptom, roles.NODE, Subject("Node", name), label, problem, name * (name != "(unnamed)")), fault=fault
+        _inferred(symptom, roles.NODE, Subject("Node", name), label, problem, name * (name != UNNAMED)), fault=fault
     )

@@ -84,17 +84,18 @@ def _reading_order(symptom: Symptom) -> tuple[object, ...]:
 def _importance(tree: Tree) -> tuple[object, ...]:
     root = tree.root
     explained = sum(not item.is_complaint for item in tree.symptoms)
+    is_vital = root.role in (roles.ETCD, roles.API_SERVER) or (root.role in roles.CONTROL_PLANE and root.status)
     is_named = root.is_named and root.weight >= SPECIFIC
     return (
         not root.ongoing,
         tree.scope == "workload",
         tree.verdict == "possible",
         # What broke the whole control plane matters more than a node with many pods on it.
-        not (root.role in (roles.ETCD, roles.API_SERVER) and root.is_down and not root.is_inferred),
+        not (is_vital and root.is_down and not root.is_inferred),
         -explained if tree.below and explained > 2 else 0,
         not is_named,
         root.role == roles.UNKNOWN and root.weight < ROOT,
-        -ROOT if root.fault == NOT_READY and root.status else -root.weight,
+        -(ROOT if root.message else SPECIFIC - 0.5) if root.fault == NOT_READY and root.status else -root.weight,
         root.fault != NOT_READY,
         _reading_order(root),
     )

@@ -8,8 +8,9 @@ from datetime import timedelta
 from ingest.analysis.diagnosis import roles
 from ingest.analysis.diagnosis.answer import Subject
 from ingest.analysis.diagnosis.inventory import Inventory, is_warning
-from ingest.analysis.diagnosis.symptoms import Symptom, object_label, weight_of
+from ingest.analysis.diagnosis.symptoms import Symptom, component_label, object_label, weight_of
 from ingest.facts import Event
+from ingest.parsers.documents import UNNAMED
 from ingest.parsers.harmless import harmless_entry
 from ingest.parsers.objects.pod_faults import UNSCHEDULABLE
 from ingest.parsers.reasons import find_reason
@@ -56,11 +57,30 @@ class Events:
 
     def symptoms(self) -> Iterator[Symptom]:
         for (kind, name), events in self._by_object.items():
+            yield from self._restarting_kubelet(name.replace(UNNAMED, ""), events) if kind == "Node" else ()
             for namespace in dict.fromkeys(event.namespace for event in events):
                 standing = self._standing([event for event in events if event.namespace == namespace])
                 going_on = [event for event in standing if self._goes_on(event)]
                 if going_on and not self._status_speaks_for(kind, namespace, name):
                     yield self._symptom(kind, name, max(reversed(going_on), key=_worth))
+
+    def _restarting_kubelet(self, node: str, events: list[Event]) -> Iterator[Symptom]:
+        """A kubelet that keeps exiting reports each start, and its node stays Ready meanwhile."""
+        starts = [
+            item
+            for item in events
+            if item.message == "Starting kubelet." and (self._age(item) or timedelta()) <= _RECENT
+        ]
+        if len(starts) > _REPEATS:
+            yield Symptom(
+                subject=Subject("Component", roles.KUBELET),
+                role=roles.KUBELET,
+                label=component_label(roles.KUBELET, "kubelet", node),
+                problem=f"keeps restarting, {len(starts)} times in the last ten minutes",
+                lines=[self._inventory.lines(item) for item in starts[-2:]],
+                node=node,
+                start=starts[0].first_time,
+            )
 
     def _standing(self, events: list[Event]) -> list[Event]:
         """Leave out what is harmless, and what a later success has ended. A crashing container starts again too."""
@@ -101,7 +121,7 @@ class Events:
             message=event.message,
             weight=weight_of(event.message),
             lines=[self._inventory.lines(event, event.message)],
-            node=name if kind == "Node" else event.node,
+            node=name.replace(UNNAMED, "") if kind == "Node" else event.node,
             pod=name if kind == "Pod" else "",
             start=event.first_time,
             end=event.last_time,

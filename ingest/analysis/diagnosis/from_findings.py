@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from ingest.analysis.diagnosis import roles
 from ingest.analysis.diagnosis.answer import Subject
 from ingest.analysis.diagnosis.symptoms import Lines, Symptom, component_label
+from ingest.parsers import crashes
 from ingest.parsers.components import known_component
 from ingest.parsers.framing import message_of_line
-from ingest.parsers.reasons import ROOT, find_reason
+from ingest.parsers.reasons import OF_A_DEPENDENCY, ROOT, find_reason
 from ingest.parsers.targets import API_SERVICE, WEBHOOK
 from patterns.findings import Finding
 
@@ -43,14 +44,7 @@ def symptoms(findings: Sequence[Finding]) -> Iterator[Symptom]:
             label=component_label(role, subject.name, finding.subject.get("node", "")),
             problem=f"shows a sign of a known failure ({finding.title})",
             message=message,
-            # A pattern whose lines give no reason is itself the reason. An operator only reports on something else.
-            weight=-1
-            if finding.verdict == "possible"
-            else found.reason.rank
-            if found
-            else 0
-            if role == roles.OPERATOR
-            else ROOT,
+            weight=_weight(finding, role, message),
             lines=[Lines(item.file_id, item.line, item.line, item.text) for item in cited[:5]],
             node=finding.subject.get("node", ""),
             start=start,
@@ -60,6 +54,18 @@ def symptoms(findings: Sequence[Finding]) -> Iterator[Symptom]:
             is_down=bool(found and found.reason.stops_it) or role == WEBHOOK,
             finding=finding,
         )
+
+
+def _weight(finding: Finding, role: str, message: str) -> float:
+    if finding.verdict == "possible":
+        return -1
+    if found := find_reason(message):
+        return found.reason.rank
+    # An operator only reports on something else. Any other confirmed failure, or a crash, is its own reason.
+    if role == roles.OPERATOR:
+        return 0
+    is_a_crash = any(header in message for header in crashes.LITERALS)
+    return ROOT if finding.verdict == "confirmed" or is_a_crash else OF_A_DEPENDENCY
 
 
 def _subject(finding: Finding) -> tuple[Subject, str]:

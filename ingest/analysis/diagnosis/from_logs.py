@@ -97,9 +97,9 @@ class Writer:
     def _errors(self, errors: Sequence[Signal], runs: Runs) -> Iterator[Symptom]:
         """One symptom for the program's own errors, and one for each other thing that they blame."""
         groups: dict[tuple[bool, str, object], list[Signal]] = defaultdict(list)
-        for run in sorted(errors, key=lambda run: (weight(run), run.count), reverse=True):
+        for run in sorted(errors, key=lambda run: (weight(run), run.count, len(message_of(run))), reverse=True):
             ongoing = self._goes_on(run, runs)
-            if self._counts(run) and (ongoing or (self._is_sure(run) and _lasted(run) >= _LONG)):
+            if self._counts(run) and (ongoing or self._is_worth_remembering(run)):
                 groups[ongoing, self._role(run), _blamed(run)].append(run)
         for (ongoing, _, blamed), found in groups.items():
             symptom = self._symptom(found, "reports errors" if self.inventory.is_paste else "keeps reporting errors")
@@ -111,8 +111,12 @@ class Writer:
 
     def _goes_on(self, run: Signal, runs: Runs) -> bool:
         if self.inventory.is_paste:
-            return not self._runs_now() or weight(run) >= SPECIFIC or _blamed(run) is not None
+            is_contradicted = self._runs_now() and weight(run) < SPECIFIC and _blamed(run) is None
+            return not (is_contradicted or runs.is_long_past(run))
         return runs.never_stops(run) or (self.is_broken and runs.is_near_the_end(run))
+
+    def _is_worth_remembering(self, run: Signal) -> bool:
+        return self._is_sure(run) and (self.inventory.is_paste or _lasted(run) >= _LONG)
 
     def _counts(self, run: Signal) -> bool:
         """A line that is no error counts only for a reason in its own words."""

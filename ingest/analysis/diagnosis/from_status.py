@@ -10,6 +10,7 @@ from ingest.analysis.diagnosis.inventory import Inventory, role_of
 from ingest.analysis.diagnosis.symptoms import Symptom, component_label, object_label, weight_of
 from ingest.facts import EtcdStatus, Fault, ObjectStatus
 from ingest.parsers.clock import parse_time
+from ingest.parsers.documents import UNNAMED
 from ingest.parsers.harmless import harmless_entry
 from ingest.parsers.objects import OBJECT_KINDS, machines, signing_requests, workloads
 from ingest.parsers.objects.pod_faults import CRASHING
@@ -51,7 +52,7 @@ def of_fault(status: ObjectStatus, fault: Fault, role: str, inventory: Inventory
         message=fault["message"],
         weight=weight_of(fault["message"]),
         lines=[inventory.lines(status, fault["message"], fault["marker"])],
-        node=inventory.node_name(status.node) or status.node,
+        node=(inventory.node_name(status.node) or status.node).replace(UNNAMED, ""),
         start=parse_time(fault["since"] or ""),
         status=status,
         fault=fault["kind"],

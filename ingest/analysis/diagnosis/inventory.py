@@ -20,7 +20,7 @@ FactT = TypeVar("FactT", bound=Fact)
 
 FACTS = (ObjectStatus, EtcdHealth, EtcdStatus)
 # Events that are no warning, and say that an earlier one is over.
-RECOVERY_EVENTS = ("Started", "Scheduled", "SuccessfulCreate", "NodeReady", "ProvisioningSucceeded")
+RECOVERY_EVENTS = ("Started", "Scheduled", "SuccessfulCreate", "NodeReady", "ProvisioningSucceeded", "Starting")
 
 # Events that tell of a failure, though their type is Normal.
 NORMAL_FAILURES = ("FailedBinding", "ExternalProvisioning")

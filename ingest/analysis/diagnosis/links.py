@@ -218,6 +218,8 @@ def _breaks_its_node(cause: Symptom, effect: Symptom) -> bool:
         return cause.layer < effect.layer or (cause.layer == effect.layer and cause.fault != NOT_READY)
     if cause.layer >= effect.layer:
         return effect.fault == NOT_READY and cause.fault.endswith("Pressure") and not effect.has_own_reason
+    if cause.role == roles.KUBELET and not cause.is_down and effect.role != roles.NODE:
+        return False
     if cause.role != roles.NODE:
         return not effect.has_own_reason and (
             cause.is_down or cause.weight >= max(effect.weight, SPECIFIC if effect.message else 1)

@@ -17,6 +17,7 @@ _LEAST_SILENCE = timedelta(seconds=20)
 _BACKOFF = 2.5
 _LAST_MOMENTS = timedelta(seconds=60)
 _LAST_LINES = 100
+_LONG_AGO = timedelta(minutes=15)
 _COLLECTION_TIME = timedelta(minutes=5)
 # A process may write a little after its fatal line, and for much longer after it is told to stop.
 _AFTERMATH = {EXIT: timedelta(seconds=5), STOP: timedelta(seconds=150)}
@@ -68,6 +69,8 @@ class Runs:
         """Whether the program has not been running since, or keeps exiting."""
         if self._has_successor(end):
             return False
+        if self._inventory.is_paste and self.is_long_past(end):
+            return False
         file_end, silence = self._file_end(end), timedelta()
         if file_end and end.end:
             silence = file_end - end.end
@@ -93,6 +96,12 @@ class Runs:
             return run.count >= _REPEATS and lines - last_line(run) <= _LAST_LINES
         reaches_the_end = file_end - run.end <= max(_LEAST_SILENCE, self._pause(run) * _BACKOFF)
         return run.count >= _REPEATS and run.end - run.time >= _DURATION and reaches_the_end
+
+    def is_long_past(self, run: Signal) -> bool:
+        """Whether the program has gone on logging for long without it."""
+        return any(run.end and span.end and span.end - run.end > _LONG_AGO for span in self._spans) and not any(
+            other.end and run.end and other.end - run.end > _LONG_AGO for other in self.errors
+        )
 
     def is_near_the_end(self, run: Signal) -> bool:
         file_end = self._file_end(run)

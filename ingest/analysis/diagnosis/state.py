@@ -37,9 +37,12 @@ def state_of(causes: Sequence[Cause], symptoms: Sequence[Symptom], inventory: In
     ongoing = [cause for cause in own if cause.ongoing]
     if any(cause.is_alarm for cause in ongoing):
         return "failing" if any(_takes_a_function_down(symptom, inventory) for symptom in symptoms) else "impaired"
-    # People paste the lines that they think are the fault. In a whole log, a doubtful sign is only that.
+    # People paste the lines that they think are the fault, so there a known reason or an exit is enough.
     if ongoing:
-        return "impaired" if inventory.is_paste else "unknown"
+        has_substance = any(cause.reason or cause.pattern for cause in ongoing) or any(
+            item.has_own_reason for item in symptoms
+        )
+        return "impaired" if inventory.is_paste and has_substance else "unknown"
     if any(cause.verdict != "possible" for cause in own):
         return "recovered"
     return "healthy" if signs_of_health(inventory) else "unknown"

@@ -8,6 +8,7 @@ from ingest.analysis.diagnosis import roles
 from ingest.analysis.diagnosis.answer import Scope, Subject
 from ingest.facts import ObjectStatus
 from ingest.parsers.components import workload_name
+from ingest.parsers.documents import UNNAMED
 from ingest.parsers.reasons import SPECIFIC, Reason, find_reason
 from ingest.parsers.targets import Target, find_target
 from patterns.findings import Finding
@@ -114,7 +115,7 @@ def component_label(role: str, program: str, node: str) -> str:
 
 
 def object_label(kind: str, namespace: str, name: str) -> str:
-    if name == "(unnamed)":
+    if name == UNNAMED:
         return (
             f"{'An' if kind[:1] in 'AEIO' else 'A'} {kind if kind not in ('Pod', 'Node', 'Object') else kind.lower()}"
         )

@@ -52,7 +52,10 @@ def read_node(view: View, parsed: Parsed) -> None:
 
 def _faults(view: View, conditions: dict[str, View]) -> Iterator[Fault]:
     if "Ready" in conditions and not conditions["Ready"].truth():
-        yield condition_fault(conditions["Ready"], "is not ready")
+        # When a kubelet stops reporting, all conditions say so alike, and a paste may be cut before the last.
+        unknown = (item for item in conditions.values() if item.name("status") == "Unknown" and item.raw("message"))
+        telling = conditions["Ready"] if conditions["Ready"].raw("message") else next(unknown, conditions["Ready"])
+        yield condition_fault(telling, "is not ready", NOT_READY)
     for kind, condition in conditions.items():
         if condition.truth() and (is_bad_when_true(kind) or kind == "ReadonlyFilesystem"):
             yield condition_fault(condition, f"reports {kind}")

@@ -59,7 +59,7 @@ def read_cluster_operator(view: View, parsed: Parsed) -> None:
     versions = {entry.name("name"): entry.name("version") for entry in view.each("status.versions")}
     troubles = [(available, False), (degraded, True), (progressing, True)]
     telling = next((condition for condition, bad in troubles if condition.truth() is bad), None)
-    if conditions:
+    if available or degraded:
         parsed.status(view, listed_faults(view, _OPERATOR_PROBLEMS))
     parsed.facts.append(
         Operator(

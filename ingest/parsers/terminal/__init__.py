@@ -31,8 +31,10 @@ _LONGEST_LINE = 16_000
 def read_output(lines: Sequence[tuple[int, str]], output: CommandOutput) -> Iterator[Block]:
     """Fill `output`, and return the lines that are left, as blocks."""
     readers = [reader(output) for reader in READERS]
+    # A chat or an issue quotes a paste by putting this before each line.
+    quote = "> " if sum(text.startswith("> ") for _, text in lines) * 2 > len(lines) else ""
     for number, text in lines:
-        plain = without_colours(text).replace("\xa0", " ") if len(text) <= _LONGEST_LINE else ""
+        plain = without_colours(text).removeprefix(quote).replace("\xa0", " ") if len(text) <= _LONGEST_LINE else ""
         any(reader.take(number, plain) for reader in readers)
     for reader in readers:
         reader.finish()

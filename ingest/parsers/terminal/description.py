@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from ingest.parsers.clock import age_in_seconds
-from ingest.parsers.documents import DESCRIPTION, Item
+from ingest.parsers.documents import DESCRIPTION, UNNAMED, Item
 from ingest.parsers.event_summaries import summary_event
 from ingest.parsers.terminal.prompts import Prompt
-from ingest.parsers.terminal.reading import UNNAMED, Object, iso_time
+from ingest.parsers.terminal.reading import Object, iso_time
 from ingest.parsers.terminal.table_rows import SOME_TIME
 
 TRUTHS = ("True", "False", "Unknown")

@@ -9,7 +9,9 @@ _DATE = r"\w{3}, \d+ \w{3} \d{4} [\d:]{8} [+-]\d{4}"
 _FIELD = re.compile(r'(?P<indent> *)(?P<dash>- )?"?(?P<key>[A-Za-z][\w./ -]{0,80}?)"?:(?:\s+(?P<value>.*))?')
 _CONDITION = re.compile(
     rf"\s*(?P<type>[A-Z][A-Za-z]+)\s+(?P<status>True|False|Unknown)(?:\s+{_DATE}(?=\s+\w{{3}}, ))?"
-    rf"(?:\s+(?P<lasttransitiontime>{_DATE}))?(?:\s+(?P<reason>[A-Z]\w+)(?:\s+(?P<message>.*))?)?"
+    rf"(?:\s+(?P<lasttransitiontime>{_DATE}))?"
+    # A row may be cut off inside a date.
+    r"(?:\s+(?P<reason>[A-Z]\w{3,})(?:\s+(?P<message>.*))?|\s+\w{1,3}\b.{0,30})?"
 )
 _EVENT = re.compile(
     rf"\s*(?P<type>Normal|Warning)\s+(?P<reason>\w+)\s+(?P<age>{AGE})(?: \(x(?P<count>\d{{1,9}}) over \S+\))?\s+"
@@ -60,11 +62,14 @@ class Descriptions:
         # Loose lines such as "reason: none" describe nothing, and are left to be read as a log.
         if len(items) > len(found.events) or found.is_named:
             self._output.claimed.update(found.lines)
+            # A condition that is cut off before its status still has a message that may give a reason.
+            if found.groups and "message" in found.groups[-1] and not found.groups[-1].keys() & {"status", "reason"}:
+                self._output.claimed.difference_update(range(self._message_line, found.lines[-1] + 1))
         self._output.claimed.update(number for numbers, _ in found.events for number in numbers)
 
     def _begin(self, number: int) -> None:
         self._found = Description(number)
-        self._name_indent = 0
+        self._name_indent = self._message_line = 0
         self._heading = self._slot = ""
         self._in_init_containers = self._is_described = False
         # The container state that reasons and messages belong to, and the mapping and key of a message that may go on.
@@ -96,6 +101,7 @@ class Descriptions:
         value = (
             "\n" if re.fullmatch(r"\|[+-]?\d?", value) else "" if value in ("{", "[", ">", ">-") else value.strip("\"'")
         )
+        self._message_line = number if key == "message" else self._message_line
         self._is_described = match["key"][0].isupper()
         if match["key"] == "Name" and indent <= self._name_indent + 4 * (not self._found.is_named):
             self.finish()

@@ -19,11 +19,12 @@ class EventTables:
                 self._heading_line, self._lines = number - 1, [""]
             self._lines.append(text)
         else:
-            if self._lines and self._lines[0] and text.strip(" `"):
+            is_under_heading = bool(self._lines and self._lines[0])
+            self.finish()
+            if is_under_heading and text.strip(" `"):
                 self._output.file.complain(
                     number, "The line is not a row of `kubectl get events`, and was read as a log's."
                 )
-            self.finish()
             return False
         self._output.claimed.add(number)
         return True

@@ -30,6 +30,7 @@ _READ_ONLY_DEVICES = ("composefs", "/dev/loop", "/dev/root.squashfs")
 _CERTIFICATE_ROW = re.compile(
     r"\s*(?P<name>[\w.-]+)\s+(?P<date>\w{3} \d\d, \d{4} \d\d:\d\d \w+)\s+(?P<left><invalid>|\d+\w)\s.*"
 )
+_SERVICE_ROW = re.compile(r"\s*(?:FAIL: +)?Service snap\.(?P<name>[\w.-]+) is (?P<negation>not )?running")
 _CHECK_ROW = re.compile(r"\s*\[(?P<sign>[+-])\](?P<name>[\w./-]+) (?:ok|failed.*|excluded.*)")
 _COMPONENT_ROW = re.compile(
     r"\s*(?:\S+/)?(?P<name>scheduler|controller-manager|etcd-\d)\s+(?P<state>Healthy|Unhealthy)\s*(?P<error>.*)"
@@ -97,6 +98,9 @@ class HostTables:
         elif match := _CERTIFICATE_ROW.fullmatch(text):
             faults = [fault("expired", f"expired on {match['date']}", "certificate has expired", match["name"])]
             self._found[CERTIFICATE, match["name"]] = number, faults if match["left"] == "<invalid>" else []
+        elif (match := _SERVICE_ROW.fullmatch(text)) and known_component(match["name"]):
+            faults = [fault(DEAD, "is not running")] if match["negation"] else []
+            self._found[UNIT, match["name"]] = number, faults
         elif match := _CHECK_ROW.fullmatch(text):
             name = "etcd" if match["name"].startswith("etcd") else "kube-apiserver"
             self._check(

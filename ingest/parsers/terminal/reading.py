@@ -12,7 +12,6 @@ from ingest.parsers.output import FileOutput, safe_text
 from ingest.parsers.terminal.prompts import Prompt
 
 FORMAT = "command output"
-UNNAMED = "(unnamed)"
 # kubectl prints a time that it does not know, or an object's age, in one of these ways.
 AGE = r"(?:(?:\d{1,5}[ydhms]){1,3}|<invalid>|<unknown>)"
 
