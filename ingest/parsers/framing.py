@@ -44,10 +44,13 @@ _KLOG = re.compile(
     r" *(?P<level>[IWEF])(?P<month>\d\d)(?P<day>\d\d) (?P<time>\d\d:\d\d:\d\d\.\d+) +\d+ "
     r"(?P<caller>[^\s:\]]+)(?::\d+)?\] ?"
 )
-_HIDDEN_KLOG = re.compile(r"(?! *[IWEF]\d{4} ).+?(?=[IWEF]\d{4} \d\d:\d\d:\d\d\.\d{6} +\d+ \S+\] )")
+# The header of klog, or of etcd before 3.5, behind a prefix of any kind.
+_HIDDEN_HEADER = re.compile(
+    r"(?! *[IWEF]\d{4} ).+?(?=[IWEF]\d{4} \d\d:\d\d:\d\d\.\d{6} +\d+ \S+\] |(?<=\.\d{6} )[CEWNI] \| )"
+)
 _GO_LOG = re.compile(r"(\d{4})/(\d\d)/(\d\d) (\d\d:\d\d:\d\d(?:\.\d+)?) ")
 _LOGFMT_START = re.compile(r" *(?:time|ts|level)=\S")
-_LOGFMT_PAIR = re.compile(r'(?<![\w.-])([\w.-]++)=(?:"((?:[^"\\]|\\.)*+)"|(\S*))')
+_LOGFMT_PAIR = re.compile(r'(?<![\w.-])([\w.-]++)=(?:"((?:[^"\\]|\\.)*+)(?:"|$)|(\S*))')
 _ESCAPE = re.compile(r"\\(.)")
 
 # A block that holds one of these hides its text from a search of the raw bytes, so each line must be unframed first.
@@ -208,7 +211,7 @@ class Framer:
         if (
             self._lenient
             and not body.startswith(('{"', "\t", "fatal error: "))
-            and (hidden := _HIDDEN_KLOG.match(body, 0, 400))
+            and (hidden := _HIDDEN_HEADER.match(body, 0, 400))
         ):
             line.message = line.body = body = body[hidden.end() :]
         if match := _KLOG.match(body):

@@ -23,3 +23,15 @@
 - wording: 'User \\?"system:k3s-controller\\?" cannot get resource \\?"nodes'
   text: k3s retries this while it starts, until it has applied its own roles.
   source: {title: "k3s issue 9574", url: "https://github.com/k3s-io/k3s/issues/9574"}
+
+- wording: 'http2Server\.HandleStreams failed to read frame: .*connection reset by peer'
+  text: A client of etcd closed its connection abruptly. gRPC logs this, and etcd works on.
+  source: {title: "etcd issue 9165", url: "https://github.com/etcd-io/etcd/issues/9165"}
+
+- wording: 'too old resource version: \d+ \(\d+\)'
+  text: A watch expired, and its client lists again by itself.
+  source: {title: "Kubernetes issue 22024", url: "https://github.com/kubernetes/kubernetes/issues/22024"}
+
+- wording: 'Neither --kubeconfig nor --master was specified'
+  text: A program in a pod says that it uses its service account, as it should.
+  source: {title: "ingress-nginx issue 8962", url: "https://github.com/kubernetes/ingress-nginx/issues/8962"}

@@ -14,6 +14,7 @@
     - 'low on resource: (?:ephemeral-storage|inodes)'
     - 'had condition: \[?diskpressure'
     - failed to garbage collect required amount
+    - attempting to reclaim (?:ephemeral-storage|nodefs|imagefs|inodes)
   actions:
     - text: Find which file system is out of space or of inodes, and free some. Delete nothing in etcd's data folder.
       command: "@on-node {node} df -h --output=target,pcent,ipcent"
@@ -45,7 +46,7 @@
   rank: 3
   says: Its disk is too slow
   fault_of: etcd
-  wordings: [slow fdatasync, 'wal: sync duration of', overloaded likely from slow disk]
+  wordings: [slow fdatasync, 'wal: sync duration of', overloaded likely from slow disk, etcd disk metrics exceeded]
   actions:
     - text: Measure the latency of the disk under etcd's data. Give etcd a faster disk or one of its own.
       command: "@on-node {node} iostat -x 2 5"
@@ -74,6 +75,7 @@
     - 'low on resource: memory'
     - 'had condition: \[?memorypressure'
     - "with result 'oom-kill"
+    - attempting to reclaim memory
   actions:
     - text: Find what uses the node's memory. Move it or limit it or add memory.
       command: "@on-node {node} ps -eo rss,comm --sort -rss"
@@ -99,6 +101,27 @@
   actions:
     - text: Find what uses up the limit that the message names. Raise the limit if that use is sound.
       command: "@on-node {node} dmesg -T --level warn,err"
+
+- id: host-stalled
+  rank: 3
+  says: The kernel reports a lockup or a hung task
+  logged_by: host
+  wordings: ['BUG: soft lockup', 'blocked for more than \d+ seconds', self-detected stall on CPU, detected stalls on CPUs]
+  actions:
+    - text: Read the kernel's trace under the message. On a virtual machine, look for an overloaded host or stalled storage.
+      command: "@on-node {node} dmesg -T --level emerg,alert,crit,err,warn"
+
+- id: crashed
+  rank: 3
+  says: It crashed, which is usually a bug
+  wordings:
+    - 'signal: segmentation fault'
+    - 'signal SIGSEGV'
+    - nil pointer dereference
+    - 'runtime error: (?:index|slice bounds) out of range'
+    - 'concurrent map (?:writes|read and|iteration and)'
+  actions:
+    - text: Search the program's issues for the first lines of its stack trace, and try its latest patch release.
 
 - id: corrupt
   rank: 4
@@ -275,7 +298,8 @@
     - is a required flag
     - bad flag syntax
     - error verifying flags
-  loose: [unrecognized feature gate]
+    - feature gate must be enabled
+  loose: [unrecognized feature gate, failed to validate kubelet flags]
   actions:
     - text: Remove or correct the option. An upgrade may have removed it.
       command: "@control-plane-config {component} {node}"
@@ -338,6 +362,9 @@
     - member count is unequal
     - has already been bootstrapped
     - has been permanently removed from the cluster
+    - not a member of the etcd cluster
+    - too many learner members
+    - Peer URLs already exists
   actions:
     - text: >-
         Compare the cluster's member list with this member's configuration. To join afresh, remove the member, move its
@@ -405,6 +432,15 @@
     - text: Release the addresses that pods no longer use or make the range larger.
       command: "@network-pods"
 
+- id: no-sandbox-image
+  rank: 4
+  says: Its runtime cannot get the sandbox (pause) image that every pod needs
+  fault_of: node
+  wordings: [failed to get sandbox image, failed pulling image \S+pause]
+  actions:
+    - text: Pull the image on the node by hand to see why that fails. Pin it, so that garbage collection keeps it.
+      command: "@crictl {node} images"
+
 - id: cannot-pull
   rank: 3
   says: The image does not exist, or the registry refuses it
@@ -419,8 +455,8 @@
   says: Something that it needs is missing
   wordings:
     - 'is forbidden: error looking up service account \S+ serviceaccount \S+ not found'
-    - executable file not found
   loose:
+    - executable file not found
     - no such file or directory
     - not found
     - does not exist
@@ -431,6 +467,13 @@
     - command not found
   actions:
     - text: Create or restore what the message names, or correct the name that refers to it.
+
+- id: left-over
+  rank: 3
+  says: Something is left from an earlier run
+  loose: ['already exists', 'is not empty', 'is reserved for', 'is already in use by container']
+  actions:
+    - text: Find what made the thing that the message names. Remove it only once you are sure that nothing needs it.
 
 - id: not-approved
   rank: 3
@@ -582,6 +625,19 @@
   actions:
     - text: Find why the pods behind the Service are not ready.
       command: "kubectl -n {namespace} get pods,endpointslices -o wide"
+
+- id: overloaded
+  rank: 2
+  says: It is overloaded
+  wordings:
+    - failed to send out heartbeat on time
+    - server is likely overloaded
+    - 'etcdserver: too many requests'
+    - the server has received too many requests
+    - 'Too many requests, please try again later'
+  actions:
+    - text: Look for a slow disk, a lack of CPU, or a client that floods it with requests.
+      command: "@on-node {node} top -b -n 1"
 
 - id: slow
   rank: 1

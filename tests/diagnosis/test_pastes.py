@@ -126,6 +126,19 @@ PASTES = {
         "The file system /var on cp-1 is 100% full",
     ),
     "dmesg": ("[ 812.441] Out of memory: Killed process 4410 (java) total-vm:9kB\n", "ran out of memory"),
+    "a bare exit above its reasons": (
+        "error execution phase preflight: Some fatal errors occurred:\n\t[ERROR Port-6443]: Port 6443 is in use\n",
+        "port is already in use",
+    ),
+    "a bold event": (
+        '**Warning  FailedMount  2m (x9 over 1h)  kubelet  secret "db" not found**\n',
+        "cannot mount a volume",
+    ),
+    "a console's prefix": (
+        "3/12/2024 9:00:01 AM2024-03-12 09:00:01.000000 C | etcdmain: the member gave up\n",
+        "the member gave up",
+    ),
+    "logfmt cut in a value": ('time="2024-03-12T09:00:01Z" level=error msg="cannot sync the\n', "cannot sync the"),
     "none of these": ("the installer said: could not write the image: no space left on device\n", "The disk is full"),
 }
 AS_SAVED = {
@@ -143,6 +156,12 @@ AS_SAVED = {
 def test_a_paste_gets_its_answer(diagnose, name, saved):
     text, words = PASTES[name]
     assert words in diagnose(AS_SAVED[saved](text)).causes[0].summary
+
+
+def test_a_pasted_error_with_no_known_reason_is_given_with_doubt(diagnose):
+    diagnosis = diagnose("E0312 09:00:01.000000       1 sync.go:1] the ledger will not balance\n")
+    assert (diagnosis.state, diagnosis.causes[0].verdict) == ("impaired", "possible")
+    assert diagnosis.summary.startswith("The cause is not certain.")
 
 
 def test_a_transcript_is_split_at_its_prompts_and_a_prompts_host_names_the_node(diagnose):

@@ -31,6 +31,7 @@ from ingest.parsers.targets import find_target
         ("0/3 nodes are available: 1 node(s) were unschedulable, 2 Insufficient cpu.", None),
         ("0/3 nodes are available: 3 node(s) were unschedulable.", "cordoned"),
         ("İİİİ İstanbul: bind: address already in use", "address-in-use"),
+        ('failed to get sandbox image "registry.example/pause:3.9": 401 Unauthorized', "no-sandbox-image"),
         ("Successfully synced 12 objects", None),
     ],
 )

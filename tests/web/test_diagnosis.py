@@ -148,7 +148,9 @@ def test_evidence_that_an_earlier_release_read_says_so_and_keeps_its_findings(in
 
 
 def test_leads_start_from_the_first_cause_and_compare_a_master_with_masters(ingest, ask):
-    log = "".join(klog(f"09:{minute:02}:00.000000", "synced") for minute in range(10))
+    log = "".join(
+        f"2024-03-12T09:{minute:02}:00Z {klog(f'09:{minute:02}:00.000000', 'synced')}" for minute in range(10)
+    )
     nodes = [node("master-0", SILENT, master=True), node("master-1", master=True), node("node-2")]
     ingest(
         {"nodes.yaml": yaml_list(*nodes), **{f"kubelet-{name}.log": log for name in ("master-0", "master-1", "node-2")}}

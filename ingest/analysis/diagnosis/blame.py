@@ -79,7 +79,8 @@ def _of_reason(symptom: Symptom, reason: Reason) -> Symptom:
     node = symptom.node if role in roles.OF_A_NODE else ""
     if role == roles.NODE:
         return _node(symptom, node or UNNAMED, "cannot run pods", NOT_READY)
-    found = _inferred(symptom, role, Subject("Component", role), component_label(role, "", node), "is failing", node)
+    problem = "is down or does not answer" if role == roles.RUNTIME else "is failing"
+    found = _inferred(symptom, role, Subject("Component", role), component_label(role, "", node), problem, node)
     found.is_down = reason.stops_it or role == roles.RUNTIME
     return found
 

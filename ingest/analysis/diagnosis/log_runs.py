@@ -21,6 +21,9 @@ _LONG_AGO = timedelta(minutes=15)
 _COLLECTION_TIME = timedelta(minutes=5)
 # A process may write a little after its fatal line, and for much longer after it is told to stop.
 _AFTERMATH = {EXIT: timedelta(seconds=5), STOP: timedelta(seconds=150)}
+# Less than any reason, and more than an error that has none.
+_BARE_EXIT = 0.55
+_FEW_WORDS = 4
 _FROM_SYSTEMD = re.compile(r"[\w.@-]+\.service: |Stopped ")
 
 
@@ -85,7 +88,9 @@ class Runs:
     def leading_to(self, end: Signal) -> list[Signal]:
         """The exit itself and what was logged just before it, the most telling first."""
         near = [run for run in (*self.errors, *self.ends(EXIT)) if run is end or self._is_just_before(run, end)]
-        return sorted(near, key=lambda run: (weight(run), last_line(run)), reverse=True)
+        return sorted(
+            near, key=lambda run: (_BARE_EXIT if _is_bare(run) else weight(run), last_line(run)), reverse=True
+        )
 
     def never_stops(self, run: Signal) -> bool:
         if self._has_successor(run):
@@ -143,6 +148,13 @@ class Runs:
 
     def _pause(self, run: Signal) -> timedelta:
         return timedelta(seconds=int(str(run.fields["longest_pause"])))
+
+
+def _is_bare(run: Signal) -> bool:
+    """Whether an exit line only announces a failure, and leaves the why to the lines around it."""
+    message = message_of(run).rstrip()
+    is_general = message.endswith(":") or ("fail" in message and len(message.split()) <= _FEW_WORDS)
+    return run.kind == EXIT and is_general and weight(run) > 0 and not reason_of(run)
 
 
 def _same_file(one: Signal, other: Signal) -> bool:

@@ -37,12 +37,9 @@ def state_of(causes: Sequence[Cause], symptoms: Sequence[Symptom], inventory: In
     ongoing = [cause for cause in own if cause.ongoing]
     if any(cause.is_alarm for cause in ongoing):
         return "failing" if any(_takes_a_function_down(symptom, inventory) for symptom in symptoms) else "impaired"
-    # People paste the lines that they think are the fault, so there a known reason or an exit is enough.
+    # People paste the lines that they think are the fault, so there an error is enough.
     if ongoing:
-        has_substance = any(cause.reason or cause.pattern for cause in ongoing) or any(
-            item.has_own_reason for item in symptoms
-        )
-        return "impaired" if inventory.is_paste and has_substance else "unknown"
+        return "impaired" if inventory.is_paste else "unknown"
     if any(cause.verdict != "possible" for cause in own):
         return "recovered"
     return "healthy" if signs_of_health(inventory) else "unknown"
@@ -53,9 +50,9 @@ def summary_of(state: State, causes: Sequence[Cause], total: int, inventory: Inv
     first = ongoing[0].summary if ongoing else ""
     if state in ("failing", "impaired"):
         others = sum(cause.is_alarm for cause in ongoing[1:])
-        return first + (
-            f" {_counted(others, 'other cause')} {'is' if others == 1 else 'are'} listed too." if others else ""
-        )
+        doubt = "The cause is not certain. " if ongoing[0].verdict == "possible" else ""
+        more = f" {_counted(others, 'other cause')} {'is' if others == 1 else 'are'} listed too." if others else ""
+        return f"{doubt}{first}{more}"
     signs = signs_of_health(inventory)
     if first and ongoing[0].scope != "workload":
         return f"Nothing is known to be broken, but this is worth a look. {first}"

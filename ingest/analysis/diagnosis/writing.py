@@ -19,6 +19,7 @@ _SAID_BY_THE_PROBLEM = (
     ("crash-loop", "crashing"),
     ("lease-lost", "lease"),
     ("no-space", "full"),
+    ("runtime-down", "is down"),
 )
 
 
@@ -134,7 +135,7 @@ def _says_it_already(symptom: Symptom) -> bool:
 def _is_written(symptom: Symptom) -> bool:
     """A row of `df` or of a certificate table has a reason, but no message to quote."""
     return not (symptom.status and symptom.role == roles.HOST) and not (
-        symptom.reason and symptom.message in symptom.reason.says
+        symptom.reason and symptom.message in symptom.reason.says and not _says_it_already(symptom)
     )
 
 
