@@ -206,7 +206,11 @@ class Framer:
 
     def _read_header(self, line: LogLine) -> LogLine:
         # Text copied from a web page or a chat has no-break spaces.
-        line.message = line.body = body = line.body.replace("\xa0", " ")
+        body = line.body.replace("\xa0", " ")
+        # Or its header is in Markdown's bold.
+        line.message = line.body = body = (
+            body.replace("**", "") if self._lenient and body.lstrip().startswith("**") else body
+        )
         own_time = None
         if (
             self._lenient

@@ -35,3 +35,7 @@
 - wording: 'Neither --kubeconfig nor --master was specified'
   text: A program in a pod says that it uses its service account, as it should.
   source: {title: "ingress-nginx issue 8962", url: "https://github.com/kubernetes/ingress-nginx/issues/8962"}
+
+- wording: 'Unable to read (?:config|manifest) path.{1,100}path does not exist, ignoring'
+  text: The node has no folder of static pods, and a worker needs none. A control-plane node does.
+  source: {title: "aws-quickstart issue 117", url: "https://github.com/heptio/aws-quickstart/issues/117"}

@@ -134,6 +134,11 @@ PASTES = {
         '**Warning  FailedMount  2m (x9 over 1h)  kubelet  secret "db" not found**\n',
         "cannot mount a volume",
     ),
+    "a bold header": ("**E0312** 09:00:01.000000       1 sync.go:1] the ledger is off\n", "the ledger is off"),
+    "an eviction, and then its kill": (
+        "Warning  Evicted  3m  kubelet  The node was low on resource: memory.\nNormal  Killing  3m  kubelet  Stopping container app\n",
+        "was evicted",
+    ),
     "a console's prefix": (
         "3/12/2024 9:00:01 AM2024-03-12 09:00:01.000000 C | etcdmain: the member gave up\n",
         "the member gave up",
@@ -162,6 +167,11 @@ def test_a_pasted_error_with_no_known_reason_is_given_with_doubt(diagnose):
     diagnosis = diagnose("E0312 09:00:01.000000       1 sync.go:1] the ledger will not balance\n")
     assert (diagnosis.state, diagnosis.causes[0].verdict) == ("impaired", "possible")
     assert diagnosis.summary.startswith("The cause is not certain.")
+
+
+def test_common_words_in_a_pasted_warning_raise_no_alarm(diagnose):
+    diagnosis = diagnose("W0312 09:00:01.000000       1 probe.go:1] the optional module was not found\n")
+    assert (diagnosis.state, diagnosis.causes[0].verdict) == ("unknown", "possible")
 
 
 def test_a_transcript_is_split_at_its_prompts_and_a_prompts_host_names_the_node(diagnose):

@@ -18,6 +18,7 @@ def upload(page, cluster, files):
     page.locator("#upload [name=cluster]").fill(cluster)
     chosen = [{"name": name, "mimeType": "text/plain", "buffer": text.encode()} for name, text in files.items()]
     page.locator("#upload [type=file]").set_input_files(chosen)
+    page.get_by_role("button", name="Analyse", exact=True).click()
 
 
 def expect_answer(page, words):
@@ -58,7 +59,7 @@ def test_a_pasted_description_of_a_node_gets_its_cause(page, site):
     page.locator("#upload [name=cluster]").fill("pasted")
     page.locator("#upload summary").click()
     page.locator("#upload textarea").fill(DESCRIBED_NODE)
-    page.get_by_role("button", name="Analyse").click()
+    page.get_by_role("button", name="Analyse", exact=True).click()
     answer = expect_answer(page, "The container runtime on worker-7")
     expect(answer.locator(".citation").first).to_contain_text("container runtime is down")
     expect(answer).to_contain_text("harmless")

@@ -86,11 +86,10 @@ class Events:
         """Leave out what is harmless, and what a later success has ended. A crashing container starts again too."""
         standing: list[Event] = []
         for event in events:
-            if not is_warning(event):
-                is_timed = self._age(event) is not None
-                standing = [item for item in standing if item.reason in ("BackOff", "Unhealthy") or not is_timed]
-            elif not harmless_entry(event.message):
-                standing.append(event)
+            if is_warning(event):
+                standing += [] if harmless_entry(event.message) else [event]
+            elif event.reason != "Killing" and self._age(event) is not None:
+                standing = [item for item in standing if item.reason in ("BackOff", "Unhealthy", "Evicted")]
         return standing
 
     def _goes_on(self, event: Event) -> bool:

@@ -104,6 +104,7 @@ class Writer:
         for (ongoing, _, blamed), found in groups.items():
             symptom = self._symptom(found, "reports errors" if self.inventory.is_paste else "keeps reporting errors")
             symptom.ongoing, symptom.is_complaint = ongoing, blamed is not None
+            symptom.is_faint = all(_is_faint(run) for run in found)
             if not self._is_sure(found[0]):
                 symptom.verdict = "possible"
                 symptom.weight = symptom.weight if self.inventory.is_paste or self.is_broken else 0.5
@@ -216,6 +217,11 @@ def _blamed(run: Signal) -> object:
         if target and (target.name or target.component == roles.NETWORK or (found and found.reason.about_target))
         else None
     )
+
+
+def _is_faint(run: Signal) -> bool:
+    found = reason_of(run)
+    return run.fields["level"] in ("warning", "info") and bool(found and found.is_loose and not _blamed(run))
 
 
 def _lasted(run: Signal) -> timedelta:

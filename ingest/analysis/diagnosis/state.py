@@ -39,7 +39,7 @@ def state_of(causes: Sequence[Cause], symptoms: Sequence[Symptom], inventory: In
         return "failing" if any(_takes_a_function_down(symptom, inventory) for symptom in symptoms) else "impaired"
     # People paste the lines that they think are the fault, so there an error is enough.
     if ongoing:
-        return "impaired" if inventory.is_paste else "unknown"
+        return "impaired" if inventory.is_paste and not all(item.is_faint for item in symptoms) else "unknown"
     if any(cause.verdict != "possible" for cause in own):
         return "recovered"
     return "healthy" if signs_of_health(inventory) else "unknown"

@@ -56,6 +56,8 @@ class Symptom:
     is_inferred: bool = False
     # It says only that something else is broken.
     is_complaint: bool = False
+    # It rests on common words in a line that is no error.
+    is_faint: bool = False
     status: ObjectStatus | None = None
     fault: str = ""
     # For a webhook or an aggregated API, the Service behind it, as NAMESPACE/NAME.
