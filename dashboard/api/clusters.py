@@ -30,13 +30,13 @@ class ClusterState(Schema):
     name: str
     example: str
     state: str
-    diagnosis: str
-    summary: str
     since: datetime | None
     versions: dict[str, str]
     findings: int
     troubles: list[str]
     reported: dict[str, datetime]
+    diagnosis: str = "unknown"
+    summary: str = ""
 
 
 class Overview(Schema):

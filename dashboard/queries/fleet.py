@@ -39,18 +39,18 @@ class FleetRow:
     state: str
     since: datetime | None = None
     finding: Finding | None = None
+    findings: int = 0
+    troubles: list[str] = field(default_factory=list)
+    # For each kind of source, the latest time that it speaks of.
+    reported: dict[str, datetime] = field(default_factory=dict)
+    # Differs whenever any other field may.
+    version: str = ""
     # The diagnosis's state and summary, its first ongoing cause, and whether it has caveats.
     diagnosis: str = "unknown"
     summary: str = ""
     cause: Cause | None = None
     is_partial: bool = False
     is_waiting: bool = False
-    findings: int = 0
-    troubles: list[str] = field(default_factory=list)
-    # For each kind of source, the latest time that it speaks of.
-    reported: dict[str, datetime] = field(default_factory=dict)
-    # Differs whenever anything above may.
-    version: str = ""
 
     @property
     def severity(self) -> int:
