@@ -122,7 +122,11 @@ class Grouper:
             member.reason = "It opened the incident."
             member.incident = self._cluster.incidents.create(title=member.title)
             member.save()
-            record(member.incident, SYSTEM, f"Opened because of this: {member.title}." if member.cause_id else f"Opened by {member.title}.")
+            record(
+                member.incident,
+                SYSTEM,
+                f"Opened because of this: {member.title}." if member.cause_id else f"Opened by {member.title}.",
+            )
             settle(member.incident, notify=False)
             owe(member.incident, "opened")
         if member.alert:

@@ -97,7 +97,7 @@ def tiles(cluster: Cluster, operands: Sequence[Operand], diagnosis: Diagnosis | 
                 if item.area == area.name
             ),
             *(("bad", shortened(text, 120)) for text in broken.get(area.name, ())),
-            *_operator_notes([item for item in all_operators if re.fullmatch(area.operators, item.name)]),
+            *_operator_notes([item for item in all_operators if re.fullmatch(area.operators, item.name)], area),
             *_container_notes([item for item in containers if ours(item.name)]),
             *(note for operand in operands if ours(operand.name) for note in _rollout_notes(operand)),
             *special.get(area.name, ()),
@@ -115,10 +115,11 @@ def tiles(cluster: Cluster, operands: Sequence[Operand], diagnosis: Diagnosis | 
     return found
 
 
-def _operator_notes(found: Sequence[Operator]) -> Iterator[Note]:
+def _operator_notes(found: Sequence[Operator], area: Area) -> Iterator[Note]:
     troubles: list[tuple[Tone, str, list[str]]] = [
         ("bad", "unavailable", [item.name for item in found if item.available is False]),
-        ("bad", "degraded", [item.name for item in found if item.degraded]),
+        # What a degraded operator runs still works, or it would be unavailable.
+        ("bad" if area.name == "operators" else "warn", "degraded", [item.name for item in found if item.degraded]),
         ("info", "progressing", [item.name for item in found if item.progressing]),
         ("good", "available", [item.name for item in found if item.available]),
     ]

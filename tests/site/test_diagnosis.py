@@ -34,6 +34,7 @@ def test_degraded_operators_are_traced_to_one_master(page):
     answer = expect_answer(page, "Node master-2.lab.example is not ready. There is no working CNI network plugin")
     expect(answer.locator(".consequences .depth-1")).to_have_count(4)
     expect(page.locator("[data-area=networking] .badge")).to_have_text("Failing")
+    expect(page.locator("[data-area=etcd] .badge")).to_have_text("Has warnings")
     assert Axe().run(page).violations_count == 0
 
     message = page.locator("#operator-etcd")

@@ -38,7 +38,7 @@ def test_health_follows_the_latest_capture(ingest, ask):
     [etcd] = [tile for tile in ask("overview")["health"] if tile["area"] == "etcd"]
     assert (etcd["state"], etcd["notes"][1:4]) == (
         "Failing",
-        ["Operator degraded", "NOSPACE alarm", "88% of its quota used"],
+        ["NOSPACE alarm", "Operator degraded", "88% of its quota used"],
     )
     ingest(TUESDAY)
     assert ask("etcd")["alarms"] == []
