@@ -17,7 +17,13 @@ from patterns.signals import Origin, Signal
 
 ERROR, EXIT, STOP, START = KINDS = "log.error", "process.exit", "process.stop", "process.start"
 
-_EXIT_WORDS = ('"command failed"', "ailed to run kubelet", "problem running manager", "eaderelection lost")
+_EXIT_WORDS = (
+    '"command failed"',
+    "ailed to start ContainerManager",
+    "ailed to run kubelet",
+    "problem running manager",
+    "eaderelection lost",
+)
 _START_WORDS = ("] Version: v1.", "starting an etcd server", "etcdmain: etcd Version", "Serving securely on ")
 LITERALS = (
     *(f"{level}{month:02}{tens}" for level in "EF" for month in range(1, 13) for tens in range(4)),
@@ -28,6 +34,7 @@ LITERALS = (
         "Main process exited",
         "main process exited",
         "Failed with result",
+        "Failed at step",
         "systemd[1]: Started ",
         "systemd[1]: Stopped ",
     ),
@@ -53,6 +60,7 @@ _KERNEL_LINE = re.compile(r"\[(?: *\+?\d+\.\d{3,6}|\w{3} \w{3} +\d+ [\d:]{8} \d{
 _UNIT_FAILED = re.compile(
     r"(?P<unit>[\w.@-]+)\.service: (?:[Mm]ain process exited, code=\w+, status=(?!0/|15/TERM)|Failed with result)"
 )
+_UNIT_CANNOT_RUN = re.compile(r"(?P<unit>[\w.@-]+)\.service: Failed at step ")
 _UNIT_CHANGED = re.compile(r"(?P<change>Started|Stopped) (?P<unit>.+)")
 _VARYING = re.compile(r'(?<=[= ])"[^"]*"|\b[^\W\d]*+\d\w*')
 
@@ -99,9 +107,11 @@ class ErrorReader:
     def __init__(self) -> None:
         self._runs: dict[Origin, dict[tuple[object, ...], _Run]] = {}
         self.saw_a_level = False
+        # The number, level and message of the latest line whose last value follows on the next lines.
+        self._opening = (0, "", "")
 
     def read(self, line: LogLine, time: datetime | None, origin: Origin) -> None:
-        level, message = _level_and_message(line)
+        level, message = self._with_opening(line)
         self.saw_a_level |= bool(level)
         found = find_reason(message[:20_000])
         if not level and (_PLAIN_ERROR.match(message) or (found and _FAILURE.search(message))):
@@ -128,6 +138,16 @@ class ErrorReader:
             earlier.is_over = earlier.kind == ERROR
         if len(runs) > _RUNS_PER_WRITER:
             del runs[min(runs, key=lambda key: _worth(runs[key], run))]
+
+    def _with_opening(self, line: LogLine) -> tuple[str, str]:
+        """klog prints a value of several lines as `err=<`, and then each line after a tab."""
+        level, message = _level_and_message(line)
+        number, opening_level, opening = self._opening
+        if message.endswith("=<"):
+            self._opening = line.number, level, message.removesuffix("<")
+        elif opening and line.number == number + 1 and not level:
+            return opening_level, f'{opening}"{message.strip()}"'
+        return level, message
 
     def signals(self, output: FileOutput) -> list[Signal]:
         return [
@@ -179,6 +199,8 @@ def _about_unit(message: str) -> tuple[str, str]:
     """systemd speaks of all units, and only those of Kubernetes matter here."""
     if (match := _UNIT_FAILED.match(message)) and known_component(match["unit"]):
         return EXIT, match["unit"].removeprefix("snap.")
+    if (match := _UNIT_CANNOT_RUN.match(message)) and known_component(match["unit"]):
+        return ERROR, match["unit"].removeprefix("snap.")
     if match := _UNIT_CHANGED.match(message):
         # Before release 250 it gives only the unit's description, such as "Kubernetes Kubelet".
         names = (

@@ -8,7 +8,12 @@
 - id: no-space
   rank: 4
   says: The disk is full
-  wordings: [no space left on device, disk quota exceeded, database or disk is full, not enough free disk space]
+  wordings:
+    - no space left on device
+    - disk quota exceeded
+    - database or disk is full
+    - not enough free disk space
+    - 'eviction manager: attempting to reclaim(?:" resourceName="| )(?:ephemeral-storage|nodefs|imagefs|inodes)'
   loose:
     - kubelet has disk pressure
     - 'low on resource: (?:ephemeral-storage|inodes)'
@@ -70,6 +75,7 @@
     - cannot allocate memory
     - System OOM encountered
     - killed by the OOM killer
+    - 'eviction manager: attempting to reclaim(?:" resourceName="| )memory'
   loose:
     - kubelet has insufficient memory
     - 'low on resource: memory'
@@ -396,7 +402,7 @@
     - 'access ?denied'
     - violates podsecurity
     - unable to validate against any security context
-    - is not authorized to
+    - not authorized to
   actions:
     - text: Grant the permission that the message names, or restore the role binding, policy or file mode that was changed.
 
@@ -460,6 +466,7 @@
     - no such file or directory
     - not found
     - does not exist
+    - "doesn't exist"
     - "couldn't find"
     - could not find
     - pod cidr not assigned
@@ -538,6 +545,15 @@
   actions:
     - text: Bring the missing members back, and check the network between them. Restore a snapshot only if most are gone for good.
       command: "@etcdctl {node} endpoint health --cluster -w table"
+
+- id: leader-changed
+  rank: 2
+  says: It changed its leader while requests were waiting
+  fault_of: etcd
+  loose: ['etcdserver: leader changed', 'possibly due to previous leader failure']
+  actions:
+    - text: One change is routine. If there are many, look for a slow disk or a poor network between the members.
+      command: "@etcdctl {node} endpoint status --cluster -w table"
 
 - id: no-network-plugin
   rank: 2
@@ -644,6 +660,7 @@
   says: Requests are too slow
   wordings:
     - apply request took too long
+    - 'took too long \(\S+ to execute'
     - 'latency="(?:\d+m|[3-9]\d\.)\S+"'
     - 'total time: (?:\d+m\d|[3-9]\d\.\d+s|[3-9]\d{4,}ms)'
     - Slow SQL
@@ -716,6 +733,26 @@
   actions:
     - text: Find which APIs and checks are failing.
       command: kubectl get apiservices
+
+- id: unregistered
+  rank: 1
+  says: The API server does not know its node
+  logged_by: kubelet
+  loose: ['node \\?"[\w.-]+\\?" not found']
+  actions:
+    - text: This mostly follows from something else. Find why the kubelet cannot register, such as an API server that is down.
+      command: "@unit-log kubelet {node}"
+
+- id: operator-degraded
+  rank: 0
+  says: An operator has turned degraded or unavailable
+  wordings:
+    - Degraded changed from False to True
+    - Available changed from True to False
+    - 'clusteroperator/(?=\S+ diff .{1,2000}?"status":"True","type":"Degraded")'
+  actions:
+    - text: Read the operator's conditions, which say what it waits for.
+      command: kubectl get clusteroperators
 
 - id: lease-lost
   rank: 0

@@ -139,6 +139,34 @@ PASTES = {
         "Warning  Evicted  3m  kubelet  The node was low on resource: memory.\nNormal  Killing  3m  kubelet  Stopping container app\n",
         "was evicted",
     ),
+    "a value on klog's next line": (
+        'E0312 09:00:01.000000 1 sync.go:1] "Failed to apply rules" err=<\n\tchain is locked\n >\n',
+        "Failed to apply rules: chain is locked",
+    ),
+    "kubeadm waits for a dead kubelet": (
+        '[kubelet-check] The call failed with error: Get "http://localhost:10248/healthz": connection refused.\n'
+        "error execution phase wait-control-plane: couldn't initialize a Kubernetes cluster\n",
+        "kubelet cannot be reached",
+    ),
+    "a kubelet that cannot register": (
+        'E0312 09:00:01.000000 1 kubelet.go:1] "Error getting node" err="node \\"cp-1\\" not found"\n'
+        'E0312 09:00:02.000000 1 kubelet.go:2] Post "https://10.0.0.1:6443/api/v1/nodes": connection refused\n',
+        "kube-apiserver cannot be reached",
+    ),
+    "an operator's change of status": (
+        'I0312 09:00:01.000000 1 event.go:1] Status for clusteroperator/dns changed: Degraded changed from False to True ("no pods")\n',
+        "An operator has turned degraded",
+    ),
+    "a log below a crashing pod and a waiting one": (
+        "NAME   READY   STATUS   RESTARTS   AGE\nweb-1   0/1   ContainerCreating   0   9m\n"
+        "kube-flannel-ds-x2x2x   0/1   CrashLoopBackOff   8   9m\nE0312 09:00:01.000000 1 main.go:1] pod cidr not assigned\n",
+        "kube-flannel-ds-x2x2x keeps crashing. Something that it needs is missing",
+    ),
+    "a unit whose program is gone": (
+        "Mar 12 09:00:01 w1 systemd[44]: kubelet.service: Failed at step EXEC spawning /bin/kubelet: No such file or directory\n"
+        "Mar 12 09:00:01 w1 systemd[1]: kubelet.service: Main process exited, code=exited, status=203/EXEC\n",
+        "kubelet on w1 exited. Something that it needs is missing",
+    ),
     "a console's prefix": (
         "3/12/2024 9:00:01 AM2024-03-12 09:00:01.000000 C | etcdmain: the member gave up\n",
         "the member gave up",

@@ -127,7 +127,8 @@ class _Index:
                 began_in_time = not (cause.start and effect.start) or cause.start <= effect.start + _SLACK
                 if began_in_time and _reaches(cause, effect):
                     yield cause
-        if effect.subject.kind == "ClusterOperator":
+        # No operator makes a name unknown to DNS.
+        if effect.subject.kind == "ClusterOperator" and "no such host" not in effect.message:
             order = roles.OPERATOR_ORDER
             before = order[: order.index(effect.subject.name)] if effect.subject.name in order else order
             yield from (

@@ -152,8 +152,13 @@ class Runs:
 
 def _is_bare(run: Signal) -> bool:
     """Whether an exit line only announces a failure, and leaves the why to the lines around it."""
-    message = message_of(run).rstrip()
-    is_general = message.endswith(":") or ("fail" in message and len(message.split()) <= _FEW_WORDS)
+    message = message_of(run).strip()
+    # kubeadm names the phase that failed, and has printed the details above.
+    is_general = (
+        message.endswith(":")
+        or message.startswith("error execution phase")
+        or ("fail" in message and len(message.split()) <= _FEW_WORDS)
+    )
     return run.kind == EXIT and is_general and weight(run) > 0 and not reason_of(run)
 
 
