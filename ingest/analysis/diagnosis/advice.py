@@ -130,6 +130,7 @@ def _fill(command: str, symptom: Symptom) -> str:
         command = _DESCRIBE if symptom.pod else "@on-node {node} systemctl cat {component}"
     if not subject.namespace and not symptom.pod and command.startswith(_DESCRIBE):
         command = command.replace(" -n {namespace}", "")
+    program = "" if subject.name == roles.UNKNOWN else subject.name
     values = {
         "node": symptom.node,
         "namespace": subject.namespace or symptom.service.partition("/")[0],
@@ -137,8 +138,6 @@ def _fill(command: str, symptom: Symptom) -> str:
         "kind": "pod" if symptom.pod else subject.kind.lower(),
         "name": symptom.pod or subject.name,
         "role": symptom.role,
-        "component": symptom.role
-        if command.startswith("@control-plane")
-        else subject.name * (subject.name != roles.UNKNOWN),
+        "component": symptom.role if command.startswith("@control-plane") else program,
     }
     return re.sub(r"\{(\w+)\}", lambda match: argument(values[match[1]], match[1]), command)

@@ -18,7 +18,7 @@ from ingest.parsers.targets import API_SERVICE, ETCD_PEER, POD, WEBHOOK, Target
 from ingest.readers.layouts import static_pod_node
 
 CORDONED = "cordoned"
-# The others report it, so they are running.
+# The fault of an etcd member that its peers cannot reach. They report it, so etcd as a whole is running.
 ONE_MEMBER = "one member"
 
 _PROBLEMS = {"timeout": "does not answer", "unavailable": "is unavailable"}
@@ -99,11 +99,8 @@ def _of_target(symptom: Symptom, target: Target, inventory: Inventory) -> Sympto
         return _inferred(symptom, role, Subject("APIService", name), f"The aggregated API {name}", "is unavailable", "")
     if role == POD:
         return _crashing_pod(symptom, target)
-    node = (
-        inventory.node_name(target.host, symptom.node)
-        if target.host
-        else symptom.node * (role not in roles.CONTROL_PLANE)
-    )
+    own_node = "" if role in roles.CONTROL_PLANE else symptom.node
+    node = inventory.node_name(target.host, symptom.node) if target.host else own_node
     is_connection = bool(symptom.reason and symptom.reason.rank <= OF_A_CONNECTION)
     if role == ETCD_PEER:
         label = f"etcd on {node}" if node else f"The etcd member at {target.host}" if target.host else "An etcd member"
@@ -113,11 +110,10 @@ def _of_target(symptom: Symptom, target: Target, inventory: Inventory) -> Sympto
         return replace(found, fault=ONE_MEMBER)
     problem = _PROBLEMS.get(symptom.reason_id, "cannot be reached" if is_connection else "cannot be used")
     problem = "cannot set up pods" if role == roles.NETWORK else problem
-    node = (
-        ""
-        if role == roles.DNS
-        else node or target.host * (role == roles.KUBELET and not target.host.startswith(("127.", "local")))
-    )
+    if role == roles.DNS:
+        node = ""
+    elif role == roles.KUBELET and not node and not target.host.startswith(("127.", "local")):
+        node = target.host
     found = _inferred(
         symptom, role, Subject("Component", name or role), component_label(role, name, node), problem, node
     )
@@ -165,5 +161,6 @@ def _cordoned_nodes(symptom: Symptom, inventory: Inventory) -> Iterator[Symptom]
 def _node(symptom: Symptom, name: str, problem: str, fault: str) -> Symptom:
     label = object_label("Node", "", name)
     return replace(
-        _inferred(symptom, roles.NODE, Subject("Node", name), label, problem, name * (name != UNNAMED)), fault=fault
+        _inferred(symptom, roles.NODE, Subject("Node", name), label, problem, "" if name == UNNAMED else name),
+        fault=fault,
     )

@@ -23,7 +23,7 @@ from patterns.signals import Coverage, Origin, Signal
 _LINES_CITED = 3
 _OTHERS_GO_ON = timedelta(seconds=20)
 _LONG = timedelta(minutes=1)
-# A server logs these of any one client that is out of date, and works on.
+# A healthy server logs these reasons whenever one client has stale credentials.
 _ABOUT_CLIENTS = ("unauthenticated", "bad-signature", "expired", "untrusted")
 
 
@@ -43,12 +43,15 @@ def symptoms(inventory: Inventory) -> Iterator[Symptom]:
 
 @dataclass
 class Writer:
+    """One program on one node, as the author of a log."""
+
     origin: Origin
     inventory: Inventory
     # Whether status shows it broken, so that its log need only say why.
     is_broken: bool = False
 
     def is_heard(self, runs: Sequence[Signal]) -> bool:
+        """Whether to read this log for symptoms. Status that shows the program working rules that out."""
         origin, inventory = self.origin, self.inventory
         latest = max((run.end for run in runs if run.end), default=None)
         if origin.pod and is_static_pod_helper(origin.pod):
@@ -120,7 +123,7 @@ class Writer:
         return self._is_sure(run) and (self.inventory.is_paste or _lasted(run) >= _LONG)
 
     def _counts(self, run: Signal) -> bool:
-        """A line that is no error counts only for a reason in its own words."""
+        """Whether a run is a symptom. A warning or an info line needs a known reason."""
         found, level = reason_of(run), run.fields["level"]
         if level == "error":
             return bool(found) or self.inventory.is_paste or self.is_broken or _lasted(run) >= _LONG
@@ -153,7 +156,7 @@ class Writer:
         )
 
     def _is_missed(self, stop: Signal) -> bool:
-        """Whether the evidence goes on without the program."""
+        """Whether a stopped program stayed down while other logs went on."""
         now = self.inventory.now
         is_known = self._role(stop) not in (roles.UNKNOWN, roles.WORKLOAD, roles.OPERATOR)
         return is_known and (
@@ -180,9 +183,9 @@ class Writer:
             origin.component or str(best.fields["part"]),
             self.inventory.node_name(origin.node) or origin.node,
         )
-        # An all-in-one program exits as a whole, and an unknown one's name may say less than its role.
+        # Name the component inside a program such as k3s, except for an exit, which ends the whole program.
         if may_hold_others(origin) and role != roles.UNKNOWN and (best.kind != EXIT or not known_component(program)):
-            program = str(best.fields["part"]) or program * (known_component(program) == role)
+            program = str(best.fields["part"]) or (program if known_component(program) == role else "")
         label, subject = component_label(role, program, node), Subject("Component", program or role)
         if origin.pod and role not in roles.CONTROL_PLANE:
             label, subject = (

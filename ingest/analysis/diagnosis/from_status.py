@@ -61,7 +61,7 @@ def of_fault(status: ObjectStatus, fault: Fault, role: str, inventory: Inventory
 
 
 def add_warning(symptom: Symptom, events: Events, inventory: Inventory) -> str:
-    """Let an object's warning speak where it says more than the status. Return the warning's reason if it does."""
+    """Use an object's warning event as the message if it explains more than the status. Return the event's reason."""
     status = symptom.status
     event = status and events.explaining(
         status.kind, status.namespace, status.name, of_a_crash=symptom.fault == CRASHING
@@ -92,7 +92,7 @@ def _symptom(status: ObjectStatus, fault: Fault, inventory: Inventory, events: E
     is_other_kind = symptom.role in (roles.WORKLOAD, roles.UNKNOWN) and status.kind not in OBJECT_KINDS
     if fault["kind"] == host.NEARLY_FULL or (is_other_kind and not symptom.reason):
         symptom.verdict = "possible"
-    # A node's warnings are about many things, so they speak only where its condition is silent.
+    # A node's warnings are about many things, so they are used only if its condition has no message.
     if status.kind != "Node" or not symptom.reason:
         add_warning(symptom, events, inventory)
     return symptom
@@ -104,7 +104,7 @@ def _is_new(status: ObjectStatus, fault: Fault, inventory: Inventory) -> bool:
 
 
 def _is_summed_up_by_operators(status: ObjectStatus, inventory: Inventory) -> bool:
-    """OpenShift's own custom objects have conditions that are bad for good. Those that matter degrade an operator."""
+    """OpenShift's own custom objects can have bad conditions in a healthy cluster. Real faults degrade an operator."""
     is_platforms = status.namespace.startswith("openshift-") or not status.namespace
     is_custom = status.kind not in (*OBJECT_KINDS, *_ROLES, *_PROGRAMS, "Namespace") or status.kind in (
         "Etcd",

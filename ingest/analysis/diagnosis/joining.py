@@ -81,7 +81,7 @@ def _identity(symptom: Symptom) -> tuple[object, ...]:
 
 def _on_one_node(one: Symptom, other: Symptom) -> bool:
     if not (one.node and other.node):
-        # Two objects of one list are never one, even where neither says its node.
+        # Two rows of one listing are different objects, even if neither names its node.
         return not (
             one.status and other.status and one.status is not other.status and one.status.kind == other.status.kind
         )
@@ -93,7 +93,7 @@ def _on_one_node(one: Symptom, other: Symptom) -> bool:
 
 
 def _absorb(kept: Symptom, other: Symptom) -> None:
-    # That others cannot reach a program says less than anything that it says itself.
+    # Prefer a program's own error to a client's report that it cannot be reached.
     is_hearsay = other.is_inferred and not kept.is_inferred and other.weight < SPECIFIC
     if other.weight > kept.weight and not (is_hearsay and (kept.is_down or kept.weight > OF_A_CONNECTION)):
         kept.message, kept.weight, kept.blames = other.message, other.weight, other.blames
@@ -120,7 +120,7 @@ def _with_patterns(symptoms: Sequence[Symptom]) -> list[Symptom]:
     for named in [symptom for symptom in symptoms if symptom.finding]:
         twins = [item for item in plain if item not in absorbed and _is_same(named, item)]
         if twins and named.verdict == "possible":
-            # One that lacks more than lines is a guess, and lends neither its name nor its remedy.
+            # Attach a `possible` finding only if its one weakness is that the paste is short.
             if named.finding and named.finding.is_short:
                 twins[0].finding = twins[0].finding or named.finding
             absorbed[named] = twins[0]

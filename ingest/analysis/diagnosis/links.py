@@ -18,7 +18,7 @@ _NO_PLUGIN = "no-network-plugin"
 
 
 def link(symptoms: Sequence[Symptom], *, is_paste: bool) -> dict[Symptom, Symptom]:
-    """Give each symptom at most one that explains it. All links of a surer kind are made first."""
+    """Map each symptom to the one that explains it, if any. The most reliable kinds of link are tried first."""
     index = _Index(symptoms)
     explained_by: dict[Symptom, Symptom] = {}
     for candidates, is_stated in (
@@ -127,7 +127,7 @@ class _Index:
                 began_in_time = not (cause.start and effect.start) or cause.start <= effect.start + _SLACK
                 if began_in_time and _reaches(cause, effect):
                     yield cause
-        # No operator makes a name unknown to DNS.
+        # A missing DNS record is not caused by another operator.
         if effect.subject.kind == "ClusterOperator" and "no such host" not in effect.message:
             order = roles.OPERATOR_ORDER
             before = order[: order.index(effect.subject.name)] if effect.subject.name in order else order

@@ -21,7 +21,7 @@ _LONG_AGO = timedelta(minutes=15)
 _COLLECTION_TIME = timedelta(minutes=5)
 # A process may write a little after its fatal line, and for much longer after it is told to stop.
 _AFTERMATH = {EXIT: timedelta(seconds=5), STOP: timedelta(seconds=150)}
-# Less than any reason, and more than an error that has none.
+# The weight of a bare exit line: below an error with a known reason, and above one without.
 _BARE_EXIT = 0.55
 _FEW_WORDS = 4
 _FROM_SYSTEMD = re.compile(r"[\w.@-]+\.service: |Stopped ")
@@ -40,7 +40,7 @@ def last_line(run: Signal) -> int:
 
 
 def weight(run: Signal) -> float:
-    """A reason's rank, less if its words are common or its line is no error, and more if the program died of it."""
+    """How much a line explains: its reason's rank, lowered for a loose wording and raised for an exit."""
     found, level = reason_of(run), run.fields["level"]
     if run.kind != ERROR and _FROM_SYSTEMD.match(message_of(run)) and not found:
         return -1
@@ -52,7 +52,8 @@ def weight(run: Signal) -> float:
         0 if not found.is_loose else 0.2 * found.reason.rank if level in ("error", "fatal") else 0.5 * found.reason.rank
     )
     # Clients close connections themselves all the time, so any other reason says more.
-    doubt += 0.4 * (found.reason.id == "connection-lost")
+    if found.reason.id == "connection-lost":
+        doubt += 0.4
     return found.reason.rank - doubt + (0.3 if found.reason.about_target and find_target(message_of(run)) else 0)
 
 
@@ -140,7 +141,7 @@ class Runs:
         return any(time and run.end and time >= run.end - timedelta(seconds=1) for time in ends)
 
     def _file_end(self, run: Signal) -> datetime | None:
-        """A running container's log in a bundle was taken when the others were, however long ago it last wrote."""
+        """When the log was collected. For a running container in a bundle that can be long after its last line."""
         now, ends = self._inventory.now, [span.end for span in self._inventory.spans_of(run) if span.end]
         if now and run.citation.file.endswith("/current.log"):
             ends.append(now - _COLLECTION_TIME)

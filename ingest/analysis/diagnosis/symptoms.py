@@ -56,7 +56,7 @@ class Symptom:
     is_inferred: bool = False
     # It says only that something else is broken.
     is_complaint: bool = False
-    # It rests on common words in a line that is no error.
+    # Its only evidence is a loose wording in a warning or an info line.
     is_faint: bool = False
     status: ObjectStatus | None = None
     fault: str = ""
@@ -108,7 +108,9 @@ class Symptom:
 
 def weight_of(message: str) -> float:
     found = find_reason(message)
-    return found.reason.rank if found else 0.5 * bool(message)
+    if found:
+        return found.reason.rank
+    return 0.5 if message else 0
 
 
 def component_label(role: str, program: str, node: str) -> str:

@@ -52,9 +52,7 @@ def write_up(tree: Tree, inventory: Inventory, quoter: Quoter) -> Cause:
         start=min((item.start for item in tree.roots if item.start), default=None),
         end=max((item.end for item in tree.symptoms if item.end), default=None),
         node=root.node,
-        component=root.subject.name
-        if root.subject.kind == "Component"
-        else root.role * (root.role in roles.CONTROL_PLANE),
+        component=_component(root),
         area=roles.AREAS.get(root.role, ""),
         finding=finding.key if finding else None,
         is_named=root.is_named,
@@ -66,6 +64,12 @@ def sentence_of(symptom: Symptom) -> str:
     if symptom.is_complaint and symptom.blames:
         return f"{symptom.label} reports errors about it"
     return symptom.sentence
+
+
+def _component(symptom: Symptom) -> str:
+    if symptom.subject.kind == "Component":
+        return symptom.subject.name
+    return symptom.role if symptom.role in roles.CONTROL_PLANE else ""
 
 
 def _member(symptom: Symptom) -> str:
@@ -154,7 +158,7 @@ def _short_name(symptom: Symptom, first: Symptom) -> str:
 
 
 def _consequence(tree: Tree) -> str:
-    """Something that is only inferred is better understood with the failure that shows it."""
+    """For a cause known only from others' errors, a sentence on what failed because of it."""
     effect = next((item for item, _ in tree.below if not item.is_complaint), None) if tree.root.is_inferred else None
     if effect and effect.is_down and effect.role != roles.OPERATOR:
         text = effect.sentence

@@ -109,8 +109,8 @@ class Description:
             *self.fields,
             *(group.get(key, "") for group in self.groups for key in ("type", "reason")),
             *(row[key] for _, row in self.events for key in ("source", "reason")),
-            "container" * bool(self.containers),
-            "annotation" * bool(self.annotations),
+            "container" if self.containers else "",
+            "annotation" if self.annotations else "",
         }
         guessed = next((kind for kind, sign in _SIGNS_OF_KINDS if any(map(sign.fullmatch, signs))), "Object")
         return _KIND_OF_RESOURCE.get(prompt.asked_for[0], guessed)

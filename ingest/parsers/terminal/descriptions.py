@@ -103,7 +103,7 @@ class Descriptions:
         )
         self._message_line = number if key == "message" else self._message_line
         self._is_described = match["key"][0].isupper()
-        if match["key"] == "Name" and indent <= self._name_indent + 4 * (not self._found.is_named):
+        if match["key"] == "Name" and indent <= self._name_indent + (0 if self._found.is_named else 4):
             self.finish()
             self._begin(number)
             self._name_indent, self._found.fields["name"] = indent, value

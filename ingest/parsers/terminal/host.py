@@ -107,7 +107,7 @@ class HostTables:
                 name,
                 number,
                 "fails the API server's health check" if name == "etcd" else "fails its health check",
-                text.strip() * (match["sign"] == "-"),
+                text.strip() if match["sign"] == "-" else "",
             )
         elif match := _COMPONENT_ROW.fullmatch(text):
             name = "etcd" if match["name"].startswith("etcd") else f"kube-{match['name']}"
@@ -115,7 +115,7 @@ class HostTables:
                 name,
                 number,
                 "is reported as unhealthy",
-                (match["error"] or match["state"]) * (match["state"] == "Unhealthy"),
+                (match["error"] or match["state"]) if match["state"] == "Unhealthy" else "",
             )
         else:
             return False
