@@ -35,7 +35,8 @@ class Parsed:
 
     def line_of(self, message: str) -> int:
         """The line that holds a message's reason, or else the object's first line."""
-        position = locate(self.source(), message) if message else None
+        # In compact JSON one line holds every object, and searching it for each would take quadratic time.
+        position = locate(self.source(), message) if message and self.last_line > self.line else None
         return self.line + position.row if position else self.line
 
     def place(self, *key: object, about: str = "") -> Place:
