@@ -270,3 +270,10 @@ def test_what_holds_nothing_is_refused_with_its_format(read_one, content, words)
     capture = read_one("evidence", content).capture
     assert capture.is_empty
     assert words in capture.explain_emptiness()
+
+
+@pytest.mark.parametrize("gap", ["   ", " ", "\t"])
+def test_a_table_too_large_for_a_paste_is_read_whatever_parts_its_columns(read, gap):
+    rows = ["NAME READY STATUS RESTARTS AGE", *(f"{'w' * 200}{n} 1/1 Running 0 5d" for n in range(400))]
+    report = read({"pods.txt": "\n".join(rows).replace(" ", gap) + "\n"}).report
+    assert report["counts"]["pods"] == 400

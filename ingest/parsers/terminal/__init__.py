@@ -21,7 +21,7 @@ READERS: tuple[type[Reader], ...] = (
 
 # How a large file shows that it is a command's output. A small one is always offered to the readers.
 OPENING = re.compile(
-    rb"(?m)^(?:Name: +\S+$|(?:NAMESPACE +)?(?:NAME|LAST SEEN)  +[A-Z]"
+    rb"(?m)^(?:Name: +\S+$|(?:NAMESPACE +)?(?:NAME|LAST SEEN)[ \t]+[A-Z]{3}"
     rb"|\S{1,3} \S{1,200}\.service - |(?:\S{1,63} +){1,2}(?:Normal|Warning)  )"
 )
 _BOLD = re.compile(r" *\*\*(.+)\*\* *")
