@@ -2,9 +2,10 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from itertools import product
 
 from patterns.intervals import Intervals
 from patterns.schema import Clause, Window, duration
@@ -13,6 +14,7 @@ from patterns.signals import ORIGIN_FIELDS, Evidence, Origin, Signal, Value, in_
 CLOCK_SKEW = timedelta(seconds=2)
 
 Range = tuple[datetime, datetime]
+Key = tuple[Value, ...]
 
 
 @dataclass(frozen=True)
@@ -30,10 +32,11 @@ class Join:
         self._clause = clause
         self._exact_keys = [name for name in clause.same if name not in ORIGIN_FIELDS]
         self._origin_keys = [name for name in clause.same if name in ORIGIN_FIELDS]
-        self._candidates: dict[tuple[Value, ...], list[Signal]] = defaultdict(list)
+        # By exact key, and then by place: the values of the origin's fields, any of which may be unknown.
+        self._candidates: dict[Key, dict[Key, list[Signal]]] = defaultdict(lambda: defaultdict(list))
         for signal in candidates:
             if "" not in (key := self._key(signal)):
-                self._candidates[key].append(signal)
+                self._candidates[key][self._place(signal)].append(signal)
         streams: dict[str, list[Range]] = defaultdict(list)
         for span in evidence.coverage:
             if span.origin.stream and span.start and span.end:
@@ -42,15 +45,17 @@ class Join:
 
     def apply(self, parents: Sequence[Signal], allowed: Mapping[str, set[Value]]) -> Joined:
         """`allowed` limits fields to the values that other clauses found. An unknown value passes."""
-        groups: dict[tuple[tuple[Value, ...], tuple[Value, ...], Origin], list[Signal]] = defaultdict(list)
+        groups: dict[tuple[Key, Key, Key], list[Signal]] = defaultdict(list)
         for parent in parents:
-            groups[self._key(parent), tuple(map(parent.get, self._origin_keys)), parent.origin].append(parent)
+            # A parent's own log matters only in telling one node's lines from another's.
+            log = (parent.origin.stream, parent.origin.component) if "node" in self._origin_keys else ()
+            groups[self._key(parent), self._place(parent), log].append(parent)
         span = time_span(parents)
         partners: dict[int, Signal] = {}
         paired: set[int] = set()
         node_assumed = False
-        for (key, _, _), group in groups.items():
-            alike = [signal for signal in self._candidates.get(key, ()) if self._same_origin(group[0], signal)]
+        for (key, place, _), group in groups.items():
+            alike = [signal for signal in self._at_place(key, place) if not self._is_elsewhere(group[0], signal)]
             for name, values in allowed.items():
                 alike = [signal for signal in alike if "" in values or signal.get(name) in (*values, "")]
             near, matched = self._near_in_time(group, alike, span)
@@ -70,15 +75,23 @@ class Join:
             return partners
         return [signal for signal in partners if signal.end and end - signal.end <= duration(self._clause.latest)]
 
-    def _key(self, signal: Signal) -> tuple[Value, ...]:
+    def _key(self, signal: Signal) -> Key:
         return tuple(map(signal.get, self._exact_keys))
 
-    def _same_origin(self, parent: Signal, candidate: Signal) -> bool:
-        for name in self._origin_keys:
-            ours, theirs = parent.get(name), candidate.get(name)
-            if ours and theirs and ours != theirs:
-                return False
-        return not (self._assumes_node(parent, candidate) and self._from_another_server(parent.origin, candidate))
+    def _place(self, signal: Signal) -> Key:
+        return tuple(signal.get(name) or "" for name in self._origin_keys)
+
+    def _at_place(self, key: Key, place: Key) -> list[Signal]:
+        """The candidates whose place agrees with this one wherever both are known."""
+        by_place = self._candidates.get(key, {})
+        if all(place):
+            places: Iterable[Key] = product(*((value, "") for value in place))
+        else:
+            places = (other for other in by_place if all(map(_agree, place, other)))
+        return [signal for other in places for signal in by_place.get(other, ())]
+
+    def _is_elsewhere(self, parent: Signal, candidate: Signal) -> bool:
+        return self._assumes_node(parent, candidate) and self._from_another_server(parent.origin, candidate)
 
     def _assumes_node(self, parent: Signal, candidate: Signal) -> bool:
         one_log = bool(parent.origin.stream) and parent.origin.stream == candidate.origin.stream
@@ -105,6 +118,10 @@ class Join:
             _touching(candidates, ranges, _Neighbours(parents, windows, before >= after, after >= before)),
             _touching(parents, windows, _Neighbours(candidates, ranges, after >= before, before >= after)),
         )
+
+
+def _agree(ours: Value, theirs: Value) -> bool:
+    return ours == theirs or not (ours and theirs)
 
 
 def window_around(

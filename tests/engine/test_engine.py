@@ -4,6 +4,7 @@ import msgspec
 import pytest
 
 from patterns.engine import match
+from patterns.joins import Join
 from patterns.schema import Pattern
 from patterns.signals import Citation, Coverage, Evidence, Origin, Signal
 
@@ -185,3 +186,21 @@ def test_a_bundles_text_stays_text_in_sentences_and_commands():
     }
     [finding] = findings([], [signal("failure", node=node)], actions=[action])
     assert (finding.actions[0].text, finding.actions[0].command) == (f"See {node}.", f"ssh '{node}' cat FILE")
+
+
+@pytest.mark.parametrize("same", [[], ["node"], ["node", "pod"]])
+def test_a_join_compares_each_candidate_once_however_many_pods_there_are(monkeypatch, same):
+    compared, near_in_time = [], Join._near_in_time
+
+    def counting(join, parents, candidates, span):
+        compared.extend(candidates)
+        return near_in_time(join, parents, candidates, span)
+
+    monkeypatch.setattr(Join, "_near_in_time", counting)
+    signals = [
+        msgspec.structs.replace(signal(kind, second), origin=Origin(node="m0", pod=f"pod-{number}"))
+        for number in range(50)
+        for kind, second in (("cause", 95), ("failure", 100))
+    ]
+    (finding,) = findings([clause(same=same)], signals)
+    assert (finding.verdict, len(compared)) == ("confirmed", 50)
