@@ -2,11 +2,16 @@
 
 import errno
 import os
+import sqlite3
 
 from django.db import InterfaceError, OperationalError
 
-# PostgreSQL reports a row that is too large for it as an operational error too.
-_PROGRAM_LIMIT = "54"
+# Both databases also raise OperationalError for a faulty query, so only these codes count as outages.
+# PostgreSQL's are for a lost connection, a deadlock, a lack of resources, a held lock, a shutdown and an I/O error.
+_POSTGRESQL_OUTAGES = ("08", "40", "53", "55P03", "57P", "58")
+_SQLITE_OUTAGES = tuple(
+    f"SQLITE_{name}" for name in ("BUSY", "LOCKED", "NOMEM", "READONLY", "IOERR", "CANTOPEN", "PROTOCOL")
+)
 
 
 class StorageUnavailableError(OSError):
@@ -25,7 +30,14 @@ def describe_outage(error: BaseException) -> str:
         return "the disk is full"
     if isinstance(error, StorageUnavailableError):
         return f"the object store is not available ({error.strerror})"
-    state = getattr(error.__cause__, "sqlstate", None) or ""
-    if isinstance(error, OperationalError | InterfaceError) and not state.startswith(_PROGRAM_LIMIT):
+    if isinstance(error, OperationalError | InterfaceError) and _is_database_down(error.__cause__):
         return "the database is not available"
     return ""
+
+
+def _is_database_down(driver_error: BaseException | None) -> bool:
+    if isinstance(driver_error, sqlite3.Error):
+        return getattr(driver_error, "sqlite_errorname", "").startswith(_SQLITE_OUTAGES)
+    # There is no SQLSTATE when the server could not be reached.
+    state = getattr(driver_error, "sqlstate", None)
+    return not state or state.startswith(_POSTGRESQL_OUTAGES)
