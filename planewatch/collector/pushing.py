@@ -3,6 +3,7 @@
 import json
 import logging
 import queue
+import threading
 import time
 from collections.abc import Sequence
 from typing import Any, AnyStr
@@ -12,6 +13,7 @@ import requests
 logger = logging.getLogger(__name__)
 
 _BATCH_BYTES = 2 * 1024**2
+_WAITING_BYTES = 64 * 1024**2
 _GATHER_SECONDS = 1.0
 _LONGEST_WAIT_SECONDS = 30
 
@@ -25,16 +27,21 @@ class _BatchRefusedError(Exception):
 
 
 class Pusher:
-    def __init__(self, url: str, token: str, cluster: str) -> None:
+    def __init__(self, url: str, token: str, cluster: str, waiting_bytes: int = _WAITING_BYTES) -> None:
         self._url, self._cluster = url, cluster
         self._session = requests.Session()
         self._session.headers.update({"Authorization": f"Bearer {token}", "Content-Type": "application/x-ndjson"})
-        # When this is full the watches wait. They later resume or list afresh, so no state is lost.
-        self._waiting: queue.Queue[str] = queue.Queue(20_000)
+        self._waiting: queue.SimpleQueue[str] = queue.SimpleQueue()
+        # With no room left the watches wait. They later resume or list afresh, so no state is lost.
+        self._room, self._room_freed = waiting_bytes, threading.Condition()
 
     def put(self, records: Sequence[dict[str, Any]]) -> None:
         """Queue records that are to be sent together."""
-        self._waiting.put("".join(map(_as_line, records)))
+        text = "".join(map(_as_line, records))
+        with self._room_freed:
+            self._room_freed.wait_for(lambda: self._room > 0)
+            self._room -= len(text)
+        self._waiting.put(text)
 
     def run(self) -> None:
         while True:
@@ -66,6 +73,9 @@ class Pusher:
             except queue.Empty:
                 break
             size += len(parts[-1])
+        with self._room_freed:
+            self._room += size
+            self._room_freed.notify_all()
         return "".join(parts).encode()
 
     def _post(self, body: bytes) -> str:

@@ -1,6 +1,7 @@
 """The collector's sender, against a site that refuses some of what it is given."""
 
 import json
+import threading
 
 import pytest
 
@@ -52,3 +53,16 @@ def test_a_log_that_is_too_large_for_one_batch_arrives_whole_and_in_order(site, 
     wait_for(lambda: found()["count"] == 200, "every line")
     assert [int(line["text"].split()[-1]) for line in found()["items"]] == list(range(200))
     assert caplog.messages == []
+
+
+def test_a_watch_waits_while_the_queue_holds_its_limit_in_bytes(site):
+    token = site.api.headers["Authorization"].split()[1]
+    pusher = Pusher(f"{site.url}/api/v1/streams/objects", token, "bounded", waiting_bytes=1000)
+    pusher.put([event("large", message="x" * 1000)])
+    watch = threading.Thread(target=pusher.put, args=([event("next")],), daemon=True)
+    watch.start()
+    watch.join(0.2)
+    assert watch.is_alive()
+
+    threading.Thread(target=pusher.run, daemon=True).start()
+    wait_for(lambda: site.api.get("/api/v1/events?cluster=bounded").json().get("count") == 2, "both events")
