@@ -5,13 +5,17 @@ SHARED ?= ../shared
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest --numprocesses $(JOBS) --dist loadfile
 
-.PHONY: run test test-team test-operations bench lint requirements
+.PHONY: run test test-site test-team test-operations bench lint requirements
 
 run: .venv/.run
 	@exec $(BIN)/planewatch serve --port $(PORT)
 
 test: .venv/.dev
-	$(PYTEST) --ignore tests/operations $(ARGS)
+	$(PYTEST) --ignore tests/site --ignore tests/operations $(ARGS)
+
+# The real site and worker, most of them through Chromium.
+test-site: .venv/.dev
+	$(PYTEST) tests/site $(ARGS)
 
 # The tests that use a database, again on PostgreSQL and Redis.
 test-team: .venv/.dev
