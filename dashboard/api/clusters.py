@@ -76,7 +76,7 @@ def overview(request: HttpRequest, cluster: str) -> Any:
     found = named(cluster)
     return {
         "versions": found.versions,
-        "health": health.tiles(found, rollouts.operands(found, rollouts.revisions(found)), diagnosis_of(found)),
+        "health": health.tiles(found, rollouts.operands(found, rollouts.revisions(found))),
         "sources": list(sources(found).values()),
         "operators": health.operators(found).order_by("name"),
     }

@@ -52,7 +52,7 @@ class _Traits:
     end: datetime | None
     # The key of the root of a finding's chain.
     root: str = ""
-    # The keys of the findings that it is or explains, and the sentences of what a cause is or explains.
+    # Finding keys and cause titles. Two members that share one are in the same chain of cause and consequence.
     covers: frozenset[str] = frozenset()
 
     def apart_from(self, other: "_Traits") -> timedelta | None:

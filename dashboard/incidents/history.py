@@ -60,5 +60,5 @@ def settle(incident: Incident, *, notify: bool = True) -> None:
 
 
 def _title(member: Member) -> str:
-    """A cause is worded anew as evidence arrives."""
+    """Use a cause's current title, since it can change as evidence arrives."""
     return member.cause.detail.title if member.cause else member.title

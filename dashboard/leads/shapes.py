@@ -19,7 +19,7 @@ _CHARACTERS = 180
 _WORDS = 18
 
 # Without klog's header up to its caller, or the fields that a structured line has before its message.
-# The space at its end is lost if it is cut, which tells the next step to drop its last, partial word.
+# A space is appended, so that only a message that was cut ends in a word. `_FINE` drops that partial word.
 _MESSAGE = f"""CASE
     WHEN level != '' AND ascii(text) IN (69, 70, 73, 87) THEN substr(text || ' ', 31, {_CHARACTERS})
     WHEN starts_with(text, '{{') THEN substr(text || ' ', greatest(strpos(text, '"msg":'), 1), {_CHARACTERS})

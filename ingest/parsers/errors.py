@@ -69,7 +69,7 @@ _TEMPLATE_CHARACTERS = 60
 _RUNS_PER_WRITER = 30
 # Controllers back off to over 16 minutes, so a longer pause continues a run only if the pauses have been growing.
 _PAUSE = timedelta(minutes=6)
-_BACKOFF = 2.5
+BACKOFF = 2.5
 
 
 @dataclass
@@ -93,7 +93,7 @@ class _Run:
     longest_pause: timedelta = timedelta()
 
     def goes_on_at(self, time: datetime | None) -> bool:
-        is_soon = not (time and self.end) or time - self.end <= max(_PAUSE, self.longest_pause * _BACKOFF)
+        is_soon = not (time and self.end) or time - self.end <= max(_PAUSE, self.longest_pause * BACKOFF)
         return is_soon and not self.is_over
 
     def add(self, line: int, time: datetime | None) -> None:

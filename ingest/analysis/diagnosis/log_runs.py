@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from ingest.analysis.diagnosis.inventory import Inventory
-from ingest.parsers.errors import ERROR, EXIT, START, STOP
+from ingest.parsers.errors import BACKOFF, ERROR, EXIT, START, STOP
 from ingest.parsers.lines.etcd import LEADER_ELECTED
 from ingest.parsers.reasons import OF_A_CONNECTION, SPECIFIC, Found, find_reason
 from ingest.parsers.targets import find_target
@@ -14,7 +14,6 @@ from patterns.signals import Coverage, Signal
 # Errors count as never stopping once there are this many, over this long, up to the end of their log.
 _REPEATS, _DURATION = 3, timedelta(seconds=10)
 _LEAST_SILENCE = timedelta(seconds=20)
-_BACKOFF = 2.5
 _LAST_MOMENTS = timedelta(seconds=60)
 _LAST_LINES = 100
 _LONG_AGO = timedelta(minutes=15)
@@ -79,7 +78,7 @@ class Runs:
         if file_end and end.end:
             silence = file_end - end.end
         # A start that is only moments old shows no recovery.
-        if end.kind == EXIT and silence <= max(_LAST_MOMENTS, self._pause(end) * _BACKOFF):
+        if end.kind == EXIT and silence <= max(_LAST_MOMENTS, self._pause(end) * BACKOFF):
             return True
         if any(run.kind == START and _same_file(run, end) and last_line(run) > last_line(end) for run in self._runs):
             return end.kind == EXIT and self._inventory.is_paste
@@ -100,7 +99,7 @@ class Runs:
         if not (run.time and run.end and file_end):
             lines = self._inventory.inputs.files[run.citation.file_id].lines
             return run.count >= _REPEATS and lines - last_line(run) <= _LAST_LINES
-        reaches_the_end = file_end - run.end <= max(_LEAST_SILENCE, self._pause(run) * _BACKOFF)
+        reaches_the_end = file_end - run.end <= max(_LEAST_SILENCE, self._pause(run) * BACKOFF)
         return run.count >= _REPEATS and run.end - run.time >= _DURATION and reaches_the_end
 
     def is_long_past(self, run: Signal) -> bool:
