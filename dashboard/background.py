@@ -18,7 +18,9 @@ from ingest.changes import broadcast_all, outbox
 from ingest.models import Change
 from ingest.storage import delete_discarded
 from ingest.streaming.batches import tidy_batches
+from ingest.streaming.segments import close_old_segments
 from ingest.transfers import delete_abandoned
+from ingest.uploading import read_next_stale
 from ingest.workers import forget_the_dead
 
 logger = logging.getLogger(__name__)
@@ -77,6 +79,8 @@ def _expire() -> None:
 def _tidy() -> None:
     forget_the_dead()
     tidy_batches()
+    close_old_segments()
+    read_next_stale()
     delete_abandoned()
     old = Change.objects.filter(created__lt=timezone.now() - timedelta(minutes=1))
     if old.exists():

@@ -78,11 +78,12 @@ class _Collector(Collector):
 
 def _queue_metrics() -> Iterator[Metric]:
     lengths, ages = dict.fromkeys(QUEUES, 0), dict.fromkeys(QUEUES, timedelta())
-    queued = Job.objects.filter(state=State.QUEUED).values_list("kind").annotate(Count("id"), Min("created"))
-    for kind, count, oldest in queued:
-        lengths[queue_of(kind)] += count
-        ages[queue_of(kind)] = max(ages[queue_of(kind)], timezone.now() - oldest)
-    running = Counter(map(queue_of, Job.objects.filter(state=State.RUNNING).values_list("kind", flat=True)))
+    queued = Job.objects.filter(state=State.QUEUED).values_list("kind", "is_live").annotate(Count("id"), Min("created"))
+    for kind, is_live, count, oldest in queued:
+        queue = queue_of(kind, is_live)
+        lengths[queue] += count
+        ages[queue] = max(ages[queue], timezone.now() - oldest)
+    running = Counter(queue_of(job.kind, job.is_live) for job in Job.objects.filter(state=State.RUNNING))
     slots = live_slots()
     yield _gauge("jobs_running", "Jobs that a worker has taken.", "queue", {name: running[name] for name in QUEUES})
     yield _gauge("queue_length", "Jobs that wait for a worker.", "queue", lengths)

@@ -1,7 +1,8 @@
-"""Deletes what is older than a number of days, except what an incident that is still open rests on."""
+"""Deletes what is older than a number of days, except what an open incident cites and the state of live objects."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -13,7 +14,8 @@ from ingest.analysis.capture import split_file_id
 from ingest.changes import announce
 from ingest.models import Cluster, Upload
 from ingest.models.uploads import State
-from ingest.streaming.batches import lock
+from ingest.pipeline.keeping import PresentState
+from ingest.store.marks import lock_cluster
 from ingest.uploading import delete_upload
 
 
@@ -25,15 +27,21 @@ class Pruned:
 
 
 def prune(days: float, *, dry_run: bool = False) -> Pruned:
-    pruned = Pruned()
+    pruned, cutoff = Pruned(), timezone.now() - timedelta(days=days)
     for cluster in Cluster.objects.all():
         with transaction.atomic():
             # So that no incident can be opened, or a line pinned, between the choice and the deletion.
-            lock(cluster.pk)
-            uploads, alerts, incidents = _expired(cluster, timedelta(days=days))
+            lock_cluster(cluster.pk)
+            uploads = _expired_uploads(cluster, cutoff)
+            present = PresentState(cluster, uploads)
+            if present.is_alone:
+                uploads = [upload for upload in uploads if upload not in present.holders]
+            alerts, incidents = _expired_with(cluster, cutoff, uploads, present.holders)
             counts = len(uploads), alerts.count(), incidents.count()
             pruned = Pruned(pruned.uploads + counts[0], pruned.alerts + counts[1], pruned.incidents + counts[2])
             if any(counts) and not dry_run:
+                if not present.is_alone:
+                    present.keep()
                 alerts.delete()
                 incidents.delete()
                 for upload in uploads:
@@ -42,27 +50,42 @@ def prune(days: float, *, dry_run: bool = False) -> Pruned:
     return pruned
 
 
-def _expired(cluster: Cluster, age: timedelta) -> tuple[list[Upload], QuerySet[Alert], QuerySet[Incident]]:
-    cutoff = timezone.now() - age
-    unresolved = Incident.of(cluster).exclude(state=Incident.State.RESOLVED)
+def _expired_uploads(cluster: Cluster, cutoff: datetime) -> list[Upload]:
+    unresolved = _unresolved(cluster)
     pins = Entry.objects.filter(incident__in=unresolved, kind="pin").values_list("file_id", flat=True)
-    uploads = (
+    return list(
         cluster.uploads.alias(latest=Coalesce("streamed_until", "created"))
         .filter(latest__lt=cutoff, state__in=(State.DONE, State.FAILED))
+        # Until a segment's batches are evaluated, it is not known which objects it has the latest copy of.
+        .exclude(pk__in=Upload.objects.filter(marks__api_objects__isnull=False))
         .exclude(pk__in=Upload.objects.filter(findings__member__incident__in=unresolved))
         .exclude(pk__in=Upload.objects.filter(causes__member__incident__in=unresolved))
         .exclude(pk__in={split_file_id(pin)[0] for pin in pins})
     )
-    spared = Alert.objects.filter(Q(member__incident__in=unresolved) | Q(last_seen__gte=cutoff), cluster=cluster)
+
+
+def _expired_with(
+    cluster: Cluster, cutoff: datetime, uploads: Sequence[Upload], with_present_state: Sequence[Upload]
+) -> tuple[QuerySet[Alert], QuerySet[Incident]]:
+    is_spared = Q(member__incident__in=_unresolved(cluster)) | Q(last_seen__gte=cutoff)
+    spared = Alert.objects.filter(is_spared, cluster=cluster)
     alerts = cluster.alerts.exclude(pk__in=spared).exclude(copy_of__in=spared)
-    # One whose finding or cause stays would be opened again by the next match.
-    remaining = cluster.uploads.exclude(pk__in=uploads)
+    # One whose finding or cause stays would be opened again by the next evaluation.
+    remaining = cluster.uploads.exclude(pk__in=[upload.pk for upload in uploads])
+    findings = cluster.findings.filter(
+        Q(uploads__in=remaining) | Q(uploads__in=with_present_state, withdrawn=False, past=False)
+    )
+    causes = cluster.causes.filter(Q(uploads__in=remaining) | Q(uploads__in=with_present_state, withdrawn=False))
     incidents = (
         Incident.of(cluster)
         .filter(~Exists(Entry.objects.filter(incident=OuterRef("pk"), time__gte=cutoff)))
         .filter(state=Incident.State.RESOLVED, opened__lt=cutoff)
         .exclude(pk__in=Incident.objects.filter(members__alert__in=spared))
-        .exclude(pk__in=Incident.objects.filter(members__finding__uploads__in=remaining))
-        .exclude(pk__in=Incident.objects.filter(members__cause__uploads__in=remaining))
+        .exclude(pk__in=Incident.objects.filter(members__finding__in=findings))
+        .exclude(pk__in=Incident.objects.filter(members__cause__in=causes))
     )
-    return list(uploads), alerts, incidents
+    return alerts, incidents
+
+
+def _unresolved(cluster: Cluster) -> QuerySet[Incident]:
+    return Incident.of(cluster).exclude(state=Incident.State.RESOLVED)

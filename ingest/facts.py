@@ -1,7 +1,7 @@
 """The state of API objects at one capture. Each class has a Django model of the same name and fields."""
 
 from datetime import datetime
-from typing import TypedDict
+from typing import TYPE_CHECKING, NamedTuple, TypedDict, Union
 
 from msgspec import Struct
 
@@ -269,3 +269,49 @@ class Deletion(Fact, frozen=True, kw_only=True):
 
 
 CRASH_LOOP = "CrashLoopBackOff"
+
+if TYPE_CHECKING:
+    AnyFact = Fact
+else:
+    AnyFact = Union[*Fact.__subclasses__()]
+
+# How much of an object a copy shows: a row of a table, what `describe` prints, or all of it.
+ROW, DESCRIPTION, WHOLE = range(3)
+
+
+class Rank(NamedTuple):
+    """What a copy of an object says about how recent it is. Of two copies in one file, the greater is the later."""
+
+    repeats: int = 0
+    fullness: int = WHOLE
+    resource_version: int = 0
+    is_deleted: int = 0
+    # For copies that have lost their resource version: the latest time in them, and their containers' restarts.
+    latest_time: int = 0
+    restarts: int = 0
+
+
+class Observation(Struct, frozen=True, kw_only=True):
+    """One copy of one object, in one file."""
+
+    # As KIND/NAMESPACE/NAME.
+    api_object: str
+    rank: Rank
+    file_id: str
+    line: int
+    has_fault: bool = False
+    # A table may leave out an object's namespace, and an event's UID. Its row is `known_by` one of a copy's `aliases`.
+    aliases: list[str] = []
+    known_by: str = ""
+    facts: list[AnyFact] = []
+    # For a stored observation, whose facts are not loaded: its row, and their classes.
+    id: int = 0
+    kinds: list[str] = []
+
+    @property
+    def kind(self) -> str:
+        return self.api_object.partition("/")[0]
+
+    @property
+    def namespace(self) -> str:
+        return self.api_object.split("/")[1]

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from django.db import transaction
 
 from ingest.analysis.capture import Capture
-from ingest.analysis.matching import gather_capture
+from ingest.analysis.matching import merge_capture
 from ingest.analysis.reading import CaptureReader
 from ingest.changes import announce
 from ingest.models import Upload
@@ -43,7 +43,7 @@ class Lookout:
     def _find(self, capture: Capture) -> list[dict[str, object]]:
         return [
             {"pattern": finding.pattern, "title": finding.title, "file": cited.file, "line": cited.line}
-            for finding in match(self._patterns, gather_capture(capture, self._patterns).evidence)
+            for finding in match(self._patterns, merge_capture(capture, self._patterns))
             if finding.verdict in ("confirmed", "likely") and not finding.past
             for cited in finding.evidence[:1]
         ]

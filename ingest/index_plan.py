@@ -23,13 +23,12 @@ class Stretch(NamedTuple):
 
 
 def plan_pieces(upload: Upload) -> list[list[Stretch]]:
-    """A streamed segment is one piece, since it is small and soon indexed again."""
     logs = upload.coverage.filter(source__startswith="log:")
     writers = defaultdict(set)
     for number, *writer in logs.exclude(pod="").values_list("file", "pod", "component"):
         writers[number].add(tuple(writer))
-    piece_bytes = float("inf") if upload.streamed_until else _SHARES_TO_A_PIECE * settings.SHARE_BYTES
-    pieces: dict[float, list[Stretch]] = defaultdict(list)
+    piece_bytes = _SHARES_TO_A_PIECE * settings.SHARE_BYTES
+    pieces: dict[int, list[Stretch]] = defaultdict(list)
     planned = 0
     with open_texts() as texts:
         for file in upload.files.filter(number__in=logs.values("file")).order_by("number"):

@@ -17,6 +17,7 @@ from ingest.index_plan import Stretch, plan_pieces
 from ingest.jobs import Lease, enqueue
 from ingest.models import IndexPiece, Job, Upload
 from ingest.models.uploads import State
+from ingest.pipeline.compacting import tidy_segment
 from ingest.readers.text import Block
 from ingest.storage import Texts, discard, local_path, open_texts, publish
 from ingest.workers import live_slots
@@ -25,6 +26,11 @@ from patterns.signals import Origin
 
 def index_logs(lease: Lease) -> None:
     upload = lease.upload
+    if not upload.pack:
+        tidy_segment(lease)
+        return
+    if upload.log_index:
+        return
     pieces = plan_pieces(upload)
     if len(pieces) <= 1:
         _store_index(lease, _write(lease, pieces[0] if pieces else []))

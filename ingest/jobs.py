@@ -17,8 +17,8 @@ from pathlib import Path
 
 from celery import current_app
 from django.conf import settings
-from django.db import DatabaseError, InterfaceError, connection, transaction
-from django.db.models import F, QuerySet
+from django.db import DatabaseError, IntegrityError, InterfaceError, connection, transaction
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.db.models.functions import Greatest
 from django.utils import timezone
 
@@ -26,44 +26,74 @@ from ingest import file_cache, workers
 from ingest.analysis.reading import Interrupted
 from ingest.analysis.shares import WHOLE, Share
 from ingest.changes import announce
-from ingest.models import Cluster, Job, Tally, Upload
-from ingest.models.uploads import State
+from ingest.models import Cluster, Job, Mark, Tally, Upload
+from ingest.models.uploads import PENDING, State
 from ingest.outages import describe_outage
 from ingest.storage import adopt, deleted_on_error
 
 logger = logging.getLogger(__name__)
 
 RUN_JOB = "ingest.run_job"
+READING = (Job.Kind.INGEST, Job.Kind.READ, Job.Kind.ASSEMBLE)
 
 _BEAT_SECONDS = 0.3
 # How long a job waits out a full disk or the like. What never fits must fail in the end.
 _PATIENCE = timedelta(days=1)
-_AFTER_THE_VERDICT = (Job.Kind.INDEX, Job.Kind.PIECE, Job.Kind.JOIN)
 
 
 class JobError(Exception):
     """A failure that another attempt would only repeat. Its message is for the user."""
 
 
-def enqueue(kind: Job.Kind, cluster: Cluster, upload: Upload | None = None, share: Share = WHOLE) -> Job:
+def enqueue(
+    kind: Job.Kind, cluster: Cluster, upload: Upload | None = None, share: Share = WHOLE, *, is_live: bool = False
+) -> Job:
     job = Job.objects.create(
-        kind=kind, cluster=cluster, upload=upload, due=_lease_end(), share=share.index, shares=share.count
+        kind=kind,
+        cluster=cluster,
+        upload=upload,
+        due=_lease_end(),
+        share=share.index,
+        shares=share.count,
+        is_live=is_live,
     )
     transaction.on_commit(lambda: _send(job))
     return job
 
 
-def queue_of(kind: str) -> str:
-    return "live" if kind == Job.Kind.STREAM else "uploads"
+def enqueue_once(kind: Job.Kind, upload: Upload) -> None:
+    """Unless one is waiting already."""
+    if not upload.jobs.filter(kind=kind, state=State.QUEUED).exists():
+        enqueue(kind, upload.cluster, upload)
+
+
+def queue_of(kind: str, is_live: bool = False) -> str:
+    return "live" if is_live or kind == Job.Kind.STREAM else "uploads"
+
+
+def waiting_evaluation(cluster_id: int) -> Job | None:
+    return Job.objects.filter(cluster=cluster_id, kind=Job.Kind.MATCH, state=State.QUEUED).order_by("id").first()
+
+
+def uploads_waiting_for(job: Job) -> QuerySet[Upload]:
+    """The uploads whose state follows this job's."""
+    if job.kind == Job.Kind.MATCH:
+        being_read = Job.objects.filter(
+            cluster=job.cluster_id, kind__in=READING, state__in=PENDING, upload__isnull=False
+        )
+        uploads = Upload.objects.filter(pk__in=Mark.objects.filter(cluster=job.cluster_id).values("upload"))
+        return uploads.filter(state__in=PENDING).exclude(pk__in=being_read.values("upload"))
+    return (
+        Upload.objects.filter(pk=job.upload_id, state__in=PENDING)
+        if job.upload_id and job.kind in READING
+        else Upload.objects.none()
+    )
 
 
 def run(job_id: int, work: Callable[["Lease"], None]) -> None:
     """Do the job, unless another worker has it or has done it."""
     holder = uuid.uuid4()
-    queued = Job.objects.filter(pk=job_id, state=State.QUEUED)
-    if not queued.update(state=State.RUNNING, holder=holder, due=_lease_end(), attempts=F("attempts") + 1):
-        return
-    if not (job := Job.objects.filter(pk=job_id).first()):
+    if not (job := _claim(job_id, holder)):
         return
     lease, began = Lease(job, holder), time.monotonic()
     try:
@@ -84,6 +114,9 @@ def run(job_id: int, work: Callable[["Lease"], None]) -> None:
     else:
         seconds = round(time.monotonic() - began, 3)
         logger.info("Job %s is done", job_id, extra={"kind": job.kind, "upload": job.upload_id, "seconds": seconds})
+    # It could not be claimed while this one ran.
+    if job.kind == Job.Kind.MATCH and (following := waiting_evaluation(job.cluster_id)) and following != job:
+        _send(following)
 
 
 def sweep() -> None:
@@ -184,8 +217,21 @@ class Lease:
             self._lost = not self.held.update(due=_lease_end())
             # Of an upload's shares, the one that is furthest on is shown.
             percent = Greatest("percent", progress[0]) if self.job.shares > 1 else progress[0]
-            if not self._lost and _pending(self.job).update(state=State.RUNNING, percent=percent, activity=progress[1]):
+            if not self._lost and uploads_waiting_for(self.job).update(
+                state=State.RUNNING, percent=percent, activity=progress[1]
+            ):
                 announce(self.job.cluster_id, "progress")
+
+
+def _claim(job_id: int, holder: uuid.UUID) -> Job | None:
+    queued = Job.objects.filter(pk=job_id, state=State.QUEUED)
+    evaluating = Job.objects.filter(cluster=OuterRef("cluster"), kind=Job.Kind.MATCH, state=State.RUNNING)
+    free = queued.filter(~Q(kind=Job.Kind.MATCH) | ~Exists(evaluating))
+    # A constraint settles the race between two evaluations of one cluster.
+    with suppress(IntegrityError):
+        if free.update(state=State.RUNNING, holder=holder, due=_lease_end(), attempts=F("attempts") + 1):
+            return Job.objects.filter(pk=job_id).first()
+    return None
 
 
 def _put_back(rows: QuerySet[Job], delay: timedelta, cause: str = "") -> int:
@@ -202,7 +248,7 @@ def _wait_out(lease: Lease, outage: str) -> None:
         connection.close()
         with suppress(DatabaseError, InterfaceError), transaction.atomic():
             if _put_back(lease.held, delay, outage):
-                _pending(lease.job).update(activity=f"Waiting, because {outage}. It goes on by itself.")
+                uploads_waiting_for(lease.job).update(activity=f"Waiting, because {outage}. It goes on by itself.")
                 announce(lease.job.cluster_id, "progress")
             return
         if workers.stopping.value:
@@ -223,26 +269,13 @@ def _fail(row: QuerySet[Job], message: str) -> None:
         return
     row.update(state=State.FAILED, error=message)
     announce(job.cluster_id, "evidence")
-    _upload_of(job).update(state=State.FAILED, error=message, activity="", first_findings=[])
+    uploads_waiting_for(job).update(state=State.FAILED, error=message, activity="", first_findings=[])
     Tally.add("job_failures")
-
-
-def _pending(job: Job) -> QuerySet[Upload]:
-    return _upload_of(job).filter(state__in=(State.QUEUED, State.RUNNING))
-
-
-def _upload_of(job: Job) -> QuerySet[Upload]:
-    """The upload whose state follows this job's."""
-    return (
-        Upload.objects.filter(pk=job.upload_id)
-        if job.upload_id and job.kind not in _AFTER_THE_VERDICT
-        else Upload.objects.none()
-    )
 
 
 def _send(job: Job) -> None:
     try:
-        current_app.send_task(RUN_JOB, args=[job.pk], queue=workers.QUEUES[queue_of(job.kind)])
+        current_app.send_task(RUN_JOB, args=[job.pk], queue=workers.QUEUES[queue_of(job.kind, job.is_live)])
     except Exception as error:
         logger.warning("Job %s could not be sent to a worker yet: %s", job.pk, error)
 

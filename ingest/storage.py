@@ -1,12 +1,13 @@
 """Files in Django's storage."""
 
+import io
 import os
 import secrets
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from datetime import timedelta
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, cast
 
@@ -19,7 +20,7 @@ from django.utils import timezone
 from ingest import file_cache
 from ingest.analysis.capture import split_file_id
 from ingest.analysis.pack import PackedFile
-from ingest.models import Discard, Hold, SourceFile
+from ingest.models import Discard, Hold, SegmentPiece, SourceFile
 
 if TYPE_CHECKING:
     from ingest.object_store import ObjectStore
@@ -142,18 +143,41 @@ def _open_pack(name: str) -> IO[bytes]:
     return local_path(name).open("rb")
 
 
+class _PiecedFile(PackedFile):
+    """A file of a segment that is not sealed yet. Each block of its index also says which piece holds it."""
+
+    def __init__(
+        self, packs: Callable[[int], IO[bytes]], index: Sequence[Sequence[int]], withheld: Sequence[Sequence[int]]
+    ) -> None:
+        super().__init__(io.BytesIO(), index, withheld)
+        self._packs = packs
+
+    def _compressed(self, entry: Sequence[int]) -> bytes:
+        self._pack = self._packs(entry[3])
+        return super()._compressed(entry)
+
+
 class Texts:
-    """Opens the stored text of files, and each upload's pack only once."""
+    """Opens the stored text of files, and each pack only once."""
 
     def __init__(self, stack: ExitStack) -> None:
-        self._stack = stack
-        self._packs: dict[str, IO[bytes]] = {}
+        self._open = cache(lambda name: stack.enter_context(_open_pack(name)))
+        self._pieces = cache(lambda upload_id: list(SegmentPiece.objects.filter(upload=upload_id)))
 
     def of(self, file: SourceFile) -> PackedFile:
-        name = str(file.upload.pack)
-        if name not in self._packs:
-            self._packs[name] = self._stack.enter_context(_open_pack(name))
-        return PackedFile(self._packs[name], file.blocks, file.withheld)
+        if not file.upload.pack:
+            if pieces := self._pieces(file.upload_id):
+                return self.in_pieces(pieces, file.number, file.withheld)
+            # It has just been sealed.
+            file = SourceFile.objects.select_related("upload").get(upload=file.upload_id, number=file.number)
+        return PackedFile(self._open(str(file.upload.pack)), file.blocks, file.withheld)
+
+    def in_pieces(
+        self, pieces: Sequence[SegmentPiece], number: int, withheld: Sequence[Sequence[int]] = ()
+    ) -> PackedFile:
+        extents = ((position, piece.files.get(str(number))) for position, piece in enumerate(pieces))
+        index = [(*block, position) for position, extent in extents if extent for block in extent["blocks"]]
+        return _PiecedFile(lambda position: self._open(str(pieces[position].pack)), index, withheld)
 
     def by_id(self, file_id: str) -> PackedFile:
         upload_id, number = split_file_id(file_id)

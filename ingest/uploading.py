@@ -10,21 +10,15 @@ from django.core.files import File
 from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
-from msgspec.structs import replace
 
 from ingest import jobs
-from ingest.analysis.report import Report, build_report, describe_diagnosis
 from ingest.changes import announce
-from ingest.diagnosis_rows import diagnosis_of_findings
 from ingest.models import Cluster, Diagnosis, Job, Original, Transfer, Upload
-from ingest.models.uploads import State
-from ingest.parsers.output import Problem
+from ingest.models.uploads import PENDING, State
 from ingest.storage import adopt, delete_discarded, deleted_on_error, discard, discard_unless_adopted, save_durably
+from ingest.store.marks import mark_changed
 
 PASTED = "pasted.log"
-READ_BY_AN_EARLIER_RELEASE = (
-    "Some evidence was read by a release that looked only for known failures. Read it again for a full diagnosis."
-)
 
 _NAME_CHARACTERS = 200
 _EXTENSIONS = re.compile(r"(?:\.(?:tar|gz|tgz|xz|zip|bz2|zst|log|txt|json|ya?ml))+$", re.IGNORECASE)
@@ -83,8 +77,10 @@ def read_again(upload: Upload) -> None:
     """Queue an upload that has finished or failed, for the present parsers and patterns."""
     settled = Upload.objects.filter(pk=upload.pk, state__in=(State.DONE, State.FAILED))
     announce(upload.cluster_id, "evidence")
-    if settled.update(state=State.QUEUED, percent=0, activity="", error="", first_findings=[]):
-        # After one share has failed, the others may still be at work.
+    if settled.update(
+        state=State.QUEUED, percent=0, activity="", error="", first_findings=[], is_stale=False, is_open=False
+    ):
+        # After one partition has failed, the others may still be at work.
         upload.jobs.filter(kind=Job.Kind.READ).delete()
         jobs.enqueue(Job.Kind.INGEST, upload.cluster, upload)
 
@@ -95,7 +91,7 @@ def delete_upload(upload: Upload) -> None:
     _delete_files([upload.folder])
     upload.jobs.all().delete()
     evidence_changed(upload.cluster)
-    # These quote the upload, so they go at once. What the other uploads still show comes back with the next match.
+    # These quote the upload, so they go at once. What the other uploads still show comes back with the next evaluation.
     upload.findings.update(withdrawn=True)
     upload.causes.update(withdrawn=True)
     Diagnosis.objects.filter(cluster=upload.cluster_id).delete()
@@ -136,29 +132,23 @@ def release_held(upload: Upload, cluster_name: str) -> None:
 
 
 def read_all_again(cluster: Cluster | None = None) -> int:
-    """Queue the stored uploads, since a new pattern may look for lines that were passed over. Return how many."""
-    uploads = list((cluster.uploads if cluster else Upload.objects).filter(state=State.DONE))
-    for upload in uploads:
+    """Have the stored uploads read again, since a pattern may look for lines that were passed over. Return how many."""
+    count = (cluster.uploads if cluster else Upload.objects).filter(state=State.DONE).update(is_stale=True)
+    read_next_stale()
+    return count
+
+
+def read_next_stale() -> None:
+    """One at a time and newest first, so that a new upload never waits behind them all."""
+    if Upload.objects.filter(state__in=PENDING, included=True).exists():
+        return
+    if upload := Upload.objects.filter(is_stale=True, state=State.DONE).last():
         read_again(upload)
-    return len(uploads)
 
 
+@transaction.atomic
 def evidence_changed(cluster: Cluster) -> None:
+    """For anything but new evidence. An evaluation that is running is dropped, and another is queued."""
     Cluster.objects.filter(pk=cluster.pk).update(evidence_version=F("evidence_version") + 1)
-    jobs.enqueue(Job.Kind.MATCH, cluster)
+    mark_changed(cluster)
     announce(cluster.pk, "evidence")
-
-
-def report_of(upload: Upload) -> Report | None:
-    """Return the upload's own counts and problems, with the cluster's findings that cite it."""
-    if upload.is_pending or upload.summary is None:
-        return None
-    findings = [finding.detail for finding in upload.findings.filter(withdrawn=False)]
-    problems = [Problem(row.file, row.line, row.message, row.file_number) for row in upload.problems.all()]
-    if upload.question:
-        problems.append(Problem(upload.name, None, upload.question, 0))
-    summary = upload.summary
-    if "diagnosis" not in summary:
-        diagnosis = replace(diagnosis_of_findings(findings), caveats=[READ_BY_AN_EARLIER_RELEASE])
-        summary = {**summary, "diagnosis": describe_diagnosis(diagnosis)}
-    return build_report(summary, findings, problems)

@@ -64,7 +64,7 @@ def write_up(
 
 def _reason(verdict: Outcome, deciding: Answer | None, matches: Matches) -> str:
     if verdict == "confirmed":
-        return "The evidence that tells this failure from its look-alikes is all here."
+        return "Every check that tells this failure from similar ones has passed."
     if deciding is None:
         return "The evidence fits, but this release already has the fix, so the cause may be another."
     if deciding.is_short:

@@ -74,7 +74,7 @@ class Question:
 
     def __init__(self, clause: Clause, evidence: Evidence) -> None:
         self.clause = clause
-        self._is_paste = evidence.is_paste
+        self._evidence = evidence
         self._join = Join(clause, candidates(clause, evidence), evidence)
         self._coverage = [
             span for span in evidence.coverage if any(fnmatchcase(span.source, source) for source in clause.sources)
@@ -92,7 +92,7 @@ class Question:
         if self.clause.share:
             holds = self._share(self.clause.share, joined.partners, parents)
         elif not enough(self.clause, joined.partners):
-            is_cut_short = self._is_paste and joined.partners and self.clause.role == "required"
+            is_cut_short = self._evidence.is_paste and joined.partners and self.clause.role == "required"
             holds = False if not is_cut_short and all(self._looked(parent, span) for parent in parents) else None
         return Answer(self.clause, holds, joined.partners, joined.paired if holds else [], joined.node_assumed)
 
@@ -124,6 +124,8 @@ class Question:
             # With no clock, a file vouches for nothing but the moment of its own line.
             return covered == "0s" and any(coverage.file_id == parent.citation.file_id for coverage in spans)
         start, end = window
+        if parent.longest_pause is not None and within.around == "each" and intervals.covers_only_part(start, end):
+            self._evidence.want_unfolded([parent])
         if covered == "part":
             return intervals.overlaps(start, end)
         if covered != "window":

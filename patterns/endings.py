@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
+from patterns import folds
 from patterns.clauses import Answer
 from patterns.intervals import Intervals
 from patterns.schema import Pattern
@@ -32,14 +33,16 @@ class Endings:
         _, end = time_span(symptoms)
         if pattern.one_off and all(self._runs_again(signal, pattern) for signal in symptoms):
             return "It ended: the latest status shows the component running and ready."
+        if all(signal.is_lifted for signal in symptoms):
+            return "It ended: a later copy of the object no longer shows it."
         if end is None:
             return ""
         recoveries = [item for answer in answers if answer.clause.id == pattern.ended_by for item in answer.signals]
-        if recovery := _first_after(end, recoveries):
+        if recovery := self._first_after(end, recoveries):
             return f"It ended: the evidence shows the recovery at {recovery:%Y-%m-%d %H:%M:%S} UTC."
         if (needed := pattern.quiet_time) is None or any(signal.is_current for signal in symptoms):
             return ""
-        if any(item.is_latched and not (item.end and _first_after(item.end, recoveries)) for item in symptoms):
+        if any(item.is_latched and not (item.end and self._first_after(item.end, recoveries)) for item in symptoms):
             return ""
         per_node = "node" in pattern.subject
         last_signs = self._last_signs(pattern, {_writer(signal, per_node) for signal in symptoms}, end, needed)
@@ -65,7 +68,9 @@ class Endings:
     ) -> dict[Writer, datetime]:
         """Follow each writer's signs that it has not recovered, up to its first long silence."""
         last = dict.fromkeys(writers, end)
-        for sign in in_time_order(item for kind in pattern.prolonged_by for item in self._evidence.signals(kind)):
+        signs = in_time_order(item for kind in pattern.prolonged_by for item in self._evidence.signals(kind))
+        self._evidence.want_unfolded(folds.with_pause_over(signs, gap - timedelta.resolution))
+        for sign in signs:
             writer = _writer(sign, "node" in pattern.subject)
             if writer in last and sign.time and sign.time - last[writer] < gap:
                 last[writer] = max(last[writer], sign.end or sign.time)
@@ -92,9 +97,9 @@ class Endings:
             if span.start and span.end and span.end > since and (server is None or _speaks_for(span.origin, server))
         ).length
 
-
-def _first_after(moment: datetime, signals: Sequence[Signal]) -> datetime | None:
-    return min((item.time for item in signals if item.time and item.time > moment), default=None)
+    def _first_after(self, moment: datetime, signals: Sequence[Signal]) -> datetime | None:
+        self._evidence.want_unfolded(folds.spanning(signals, moment))
+        return min((item.time for item in signals if item.time and item.time > moment), default=None)
 
 
 def _writer(signal: Signal, per_node: bool) -> Writer:

@@ -4,11 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 
+from patterns import folds
 from patterns.account import write_up
 from patterns.chains import chained
 from patterns.clauses import Answer, Question, amount, candidates, enough, enough_for_paste
 from patterns.endings import Endings
 from patterns.findings import OUTCOMES, Finding
+from patterns.floods import without_floods
 from patterns.releases import advise
 from patterns.schema import Outcome, Pattern, duration
 from patterns.signals import Evidence, Signal, Value
@@ -21,16 +23,29 @@ def match(patterns: Iterable[Pattern], evidence: Evidence) -> list[Finding]:
     return chained([item for pattern in failures for item in _match_pattern(pattern, evidence, endings)], failures)
 
 
-def _match_pattern(pattern: Pattern, evidence: Evidence, endings: Endings) -> Iterator[Finding]:
+def _match_pattern(pattern: Pattern, evidence: Evidence, endings: Endings) -> list[Finding]:
+    while True:
+        findings = list(_judge_episodes(pattern, evidence, endings))
+        if not evidence.unfold_wanted():
+            return without_floods(findings, duration(pattern.episode_gap))
+
+
+def _judge_episodes(pattern: Pattern, evidence: Evidence, endings: Endings) -> Iterator[Finding]:
     symptom, *others = pattern.clauses
+    symptoms = candidates(symptom, evidence)
+    evidence.want_unfolded(folds.with_pause_over(symptoms, duration(pattern.episode_gap)))
     episodes = [
         found
-        for found in _episodes(pattern, candidates(symptom, evidence))
+        for found in _episodes(pattern, symptoms)
         if enough(symptom, found) or (evidence.is_paste and enough_for_paste(symptom, found))
     ]
     questions = [Question(clause, evidence) for clause in others] if episodes else []
     for episode in episodes:
         answers = _answer(Answer(symptom, True, episode), questions)
+        for signals in (answer.signals for answer in answers):
+            # A finding cites each clause's last signal.
+            if signals and (last := signals[-1].time):
+                evidence.want_unfolded(folds.spanning(signals, last))
         if is_short := not enough(symptom, episode):
             answers[0].holds = answers[0].is_short = True
         verdict, deciding = _weigh(answers)

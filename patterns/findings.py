@@ -80,6 +80,8 @@ class Finding(Struct, frozen=True, kw_only=True):
     chain: list[Link] = []
     # It is only `possible` because a paste has too few lines.
     is_short: bool = False
+    # For a flood of like findings, the subject of each. The other fields describe the first.
+    subjects: list[dict[str, str]] = []
 
     @property
     def evidence(self) -> list[Citation]:

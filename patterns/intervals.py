@@ -1,7 +1,7 @@
 """A set of closed time ranges."""
 
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
 
 
@@ -17,9 +17,12 @@ class Intervals:
                 self._starts.append(start)
                 self._ends.append(end)
 
+    def __iter__(self) -> Iterator[tuple[datetime, datetime]]:
+        return zip(self._starts, self._ends, strict=True)
+
     @property
     def length(self) -> timedelta:
-        return sum((end - start for start, end in zip(self._starts, self._ends, strict=True)), timedelta())
+        return sum((end - start for start, end in self), timedelta())
 
     def overlaps(self, start: datetime, end: datetime) -> bool:
         index = bisect_right(self._starts, end) - 1
@@ -28,3 +31,6 @@ class Intervals:
     def covers(self, start: datetime, end: datetime) -> bool:
         index = bisect_right(self._starts, start) - 1
         return index >= 0 and self._ends[index] >= end
+
+    def covers_only_part(self, start: datetime, end: datetime) -> bool:
+        return self.overlaps(start, end) and not self.covers(start, end)

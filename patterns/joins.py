@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from itertools import product
 
+from patterns import folds
 from patterns.intervals import Intervals
 from patterns.schema import Clause, Window, duration
-from patterns.signals import ORIGIN_FIELDS, Evidence, Origin, Signal, Value, in_time_order, time_span
+from patterns.signals import ORIGIN_FIELDS, Evidence, Origin, Signal, Value, dated, in_time_order, time_span
 
 CLOCK_SKEW = timedelta(seconds=2)
 
@@ -29,7 +30,7 @@ class Join:
     """Built once per clause, and applied to each episode."""
 
     def __init__(self, clause: Clause, candidates: Sequence[Signal], evidence: Evidence) -> None:
-        self._clause = clause
+        self._clause, self._evidence = clause, evidence
         self._exact_keys = [name for name in clause.same if name not in ORIGIN_FIELDS]
         self._origin_keys = [name for name in clause.same if name in ORIGIN_FIELDS]
         # By exact key, and then by place: the values of the origin's fields, any of which may be unknown.
@@ -73,6 +74,7 @@ class Join:
         _, end = time_span(partners)
         if not (self._clause.latest and end):
             return partners
+        self._evidence.want_unfolded(folds.spanning(partners, end - duration(self._clause.latest)))
         return [signal for signal in partners if signal.end and end - signal.end <= duration(self._clause.latest)]
 
     def _key(self, signal: Signal) -> Key:
@@ -100,9 +102,10 @@ class Join:
     def _from_another_server(self, ours: Origin, candidate: Signal) -> bool:
         """A line that our own log would hold, and does not, was written by another instance of the component."""
         own_log = self._streams.get(ours.stream)
-        if not (own_log and candidate.time and candidate.origin.stream):
+        if not (own_log and candidate.time and candidate.origin.stream) or candidate.origin.component != ours.component:
             return False
-        return candidate.origin.component == ours.component and own_log.covers(candidate.time, candidate.time)
+        self._evidence.want_unfolded(folds.partly_inside([candidate], own_log))
+        return own_log.covers(candidate.time, candidate.time)
 
     def _near_in_time(
         self, parents: list[Signal], candidates: list[Signal], span: tuple[datetime | None, datetime | None]
@@ -114,10 +117,24 @@ class Join:
         windows = [window_around(parent, within, span, skew) for parent in parents]
         ranges = [(signal.time, signal.end) if signal.time and signal.end else None for signal in candidates]
         before, after = duration(within.before), duration(within.after)
-        return (
-            _touching(candidates, ranges, _Neighbours(parents, windows, before >= after, after >= before)),
-            _touching(parents, windows, _Neighbours(candidates, ranges, after >= before, before >= after)),
-        )
+        around_parents = _Neighbours(parents, windows, before >= after, after >= before)
+        near = _touching(candidates, ranges, around_parents)
+        matched = _touching(parents, windows, _Neighbours(candidates, ranges, after >= before, before >= after))
+        self._evidence.want_unfolded(folds.partly_inside(near, around_parents.intervals))
+        if within.around == "each":
+            self._evidence.want_unfolded(_unevenly_paired(matched, near, before + skew, after + skew))
+        return near, matched
+
+
+def _unevenly_paired(
+    parents: list[Signal], partners: list[Signal], before: timedelta, after: timedelta
+) -> list[Signal]:
+    """The folds that may hold both signals that have a partner and signals that have none."""
+    found = list(folds.with_pause_over([*parents, *partners], before + after))
+    if any(folds.folds_among(parents)):
+        reach = Intervals((start - after, end + before) for _, start, end in dated(partners))
+        found += folds.partly_inside(parents, reach)
+    return found
 
 
 def _agree(ours: Value, theirs: Value) -> bool:
@@ -137,7 +154,7 @@ class _Neighbours:
     """One side of a join. With no clock, sharing a file and the order of its lines are the only signs of nearness."""
 
     def __init__(self, signals: list[Signal], ranges: list[Range | None], reach_up: bool, reach_down: bool) -> None:
-        self._intervals = Intervals(filter(None, ranges))
+        self.intervals = Intervals(filter(None, ranges))
         self._lines: dict[str, tuple[float, float]] = {}
         for citation in (signal.citation for signal in signals if signal.time is None):
             first, last = self._lines.get(citation.file_id, (citation.line, citation.line))
@@ -148,7 +165,7 @@ class _Neighbours:
 
     def reach(self, signal: Signal, own: Range | None) -> bool:
         if own:
-            return self._intervals.overlaps(*own)
+            return self.intervals.overlaps(*own)
         first, last = self._lines.get(signal.citation.file_id, (1, 0))
         return first <= signal.citation.line <= last
 

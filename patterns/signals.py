@@ -1,8 +1,8 @@
 """What the engine reads: signals, and the coverage that says where we looked for them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from datetime import datetime
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import datetime, timedelta
 
 from msgspec import Struct, field
 
@@ -16,6 +16,8 @@ ORIGIN_FIELDS = ("component", "node", "namespace", "pod")
 CURRENT: dict[str, Value] = {"still": "at capture"}
 # Marks a state that is announced once, and holds in silence until its end is announced too.
 LATCHED: dict[str, Value] = {"still": "until recovery"}
+# Marks a state that a later copy of its object no longer shows.
+LIFTED: dict[str, Value] = {"still": "no longer"}
 
 # The kind of signal by which the latest status shows a component running and ready.
 RUNNING = "component.running"
@@ -58,6 +60,11 @@ class Signal(Struct, frozen=True, kw_only=True):
     field_citations: dict[str, tuple[Citation, ...]] = field(default_factory=dict)
     # Eight bytes per occurrence, so that overlapping uploads can be counted once after bucketing.
     keys: bytes = b""
+    # For a signal from an API object: which object, and the rank of that copy of it.
+    api_object: str = ""
+    rank: tuple[int, ...] = ()
+    # Set on a fold, which stands for a run of equal signals: the longest pause between two of them.
+    longest_pause: timedelta | None = None
 
     def get(self, name: str) -> Value:
         if name in self.fields:
@@ -71,6 +78,10 @@ class Signal(Struct, frozen=True, kw_only=True):
     @property
     def is_latched(self) -> bool:
         return LATCHED.items() <= self.fields.items()
+
+    @property
+    def is_lifted(self) -> bool:
+        return LIFTED.items() <= self.fields.items()
 
 
 class Coverage(Struct, frozen=True, kw_only=True):
@@ -88,10 +99,20 @@ class Evidence:
     """One cluster's signals and coverage, each counted once. The engine's only view of the data."""
 
     def __init__(
-        self, signals: Iterable[Signal], coverage: Iterable[Coverage], platform: Platform = "", is_paste: bool = False
+        self,
+        signals: Iterable[Signal],
+        coverage: Iterable[Coverage],
+        platform: Platform = "",
+        is_paste: bool = False,
+        unfold: Callable[[Signal], Sequence[Signal]] | None = None,
     ) -> None:
-        """`is_paste` says that the logs are a few chosen lines, too few for thresholds meant for whole logs."""
+        """`is_paste` says that the logs are a few chosen lines, too few for thresholds meant for whole logs.
+
+        `unfold` gives the signals that a fold stands for. See `patterns.folds`.
+        """
         self.platform, self.is_paste = platform, is_paste
+        self._unfold = unfold
+        self._folds_wanted: dict[int, Signal] = {}
         self.coverage: Sequence[Coverage] = list(coverage)
         self._by_kind: dict[str, list[Signal]] = defaultdict(list)
         for signal in in_time_order(signals):
@@ -100,6 +121,20 @@ class Evidence:
     def signals(self, kind: str) -> Sequence[Signal]:
         """Return the signals of one kind, oldest first and undated ones last."""
         return self._by_kind.get(kind, ())
+
+    def want_unfolded(self, folds: Iterable[Signal]) -> None:
+        """Note that an answer depends on what is inside these folds."""
+        self._folds_wanted.update((id(fold), fold) for fold in folds)
+
+    def unfold_wanted(self) -> bool:
+        """Replace those folds with their signals. If there were any, the answer must be worked out again."""
+        wanted, self._folds_wanted = self._folds_wanted, {}
+        for kind in {fold.kind for fold in wanted.values()}:
+            assert self._unfold is not None
+            self._by_kind[kind] = in_time_order(
+                part for item in self._by_kind[kind] for part in (self._unfold(item) if id(item) in wanted else [item])
+            )
+        return bool(wanted)
 
 
 def in_time_order(signals: Iterable[Signal]) -> list[Signal]:
@@ -111,6 +146,11 @@ def in_time_order(signals: Iterable[Signal]) -> list[Signal]:
             signal.citation.line,
         ),
     )
+
+
+def dated(signals: Iterable[Signal]) -> Iterator[tuple[Signal, datetime, datetime]]:
+    """The signals that have times, each with its start and end."""
+    return ((signal, signal.time, signal.end) for signal in signals if signal.time and signal.end)
 
 
 def time_span(signals: Sequence[Signal]) -> tuple[datetime | None, datetime | None]:

@@ -67,6 +67,6 @@ class _Sourced(Schema):
 
 def row_schema(model: type[Model]) -> Any:
     """A model's own fields, and the line that it was read from."""
-    internal = {"id", "cluster", "upload", "file", "line", "key", "is_current"}
+    internal = {"id", "cluster", "upload", "file", "line", "key", "observation", "is_current"}
     fields = [field.name for field in model._meta.concrete_fields if field.name not in internal]
     return create_schema(model, name=model.__name__, fields=fields, base_class=_Sourced)

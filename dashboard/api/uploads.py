@@ -10,7 +10,8 @@ from dashboard.access.permissions import Permission
 from dashboard.access.rules import needs, require_sending_to
 from dashboard.api.auth import caller
 from ingest.models import Upload
-from ingest.uploading import delete_upload, read_again, receive, release_held, report_of
+from ingest.store.reports import report_of
+from ingest.uploading import delete_upload, read_again, receive, release_held
 
 router = Router(tags=["uploads"])
 

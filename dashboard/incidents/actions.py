@@ -14,7 +14,7 @@ from ingest.analysis.capture import split_file_id
 from ingest.models import SourceFile
 from ingest.parsers.output import safe_text
 from ingest.storage import open_texts
-from ingest.streaming.batches import lock
+from ingest.store.marks import lock_cluster
 
 Id = Annotated[int, Field(ge=1, lt=2**63)]
 
@@ -57,7 +57,7 @@ def apply(incident: Incident, change: Change, author: str) -> Incident:
 @contextmanager
 def _locked(incident: Incident) -> Iterator[None]:
     with transaction.atomic():
-        lock(incident.cluster_id)
+        lock_cluster(incident.cluster_id)
         incident.refresh_from_db()
         if incident.merged_into_id:
             raise ValidationError(f"This incident has been merged into incident {incident.merged_into_id}.")

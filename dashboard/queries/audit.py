@@ -14,7 +14,7 @@ from dashboard.queries.series import Histogram, Series
 from ingest.analysis.audit_table import audit_requests
 from ingest.masking import mask
 from ingest.models import Cluster
-from ingest.storage import local_path
+from ingest.store import loading
 from patterns.signals import Citation
 
 FIELDS: tuple[AuditField, ...] = get_args(AuditField)
@@ -80,10 +80,7 @@ class AuditRequest:
 
 
 def audit_files(cluster: Cluster) -> list[Path]:
-    return [
-        local_path(name)
-        for name in cluster.uploads.filter(included=True).exclude(audit="").values_list("audit", flat=True)
-    ]
+    return loading.audit_files(cluster.uploads.filter(included=True).only("pk", "cluster"))
 
 
 @contextmanager

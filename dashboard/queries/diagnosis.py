@@ -11,8 +11,8 @@ from dashboard.queries.findings import all_findings
 from ingest import models
 from ingest.analysis.diagnosis.answer import Diagnosis
 from ingest.diagnosis_rows import diagnosis_of_findings
-from ingest.models.uploads import State
-from ingest.uploading import READ_BY_AN_EARLIER_RELEASE
+from ingest.models.uploads import PENDING, State
+from ingest.store.reports import READ_BY_AN_EARLIER_RELEASE
 from patterns.platforms import Platform
 from patterns.wording import spoken_list
 
@@ -31,7 +31,7 @@ def diagnosis_of(cluster: models.Cluster) -> Diagnosis:
         caveats.insert(0, WAITING)
         if diagnosis.state in ("healthy", "recovered"):
             diagnosis = replace(diagnosis, state="unknown", summary=f"Before the new evidence: {diagnosis.summary}")
-    elif stored and stored.evidence_version != cluster.evidence_version and _has_failed(cluster):
+    elif stored and _has_failed(cluster):
         caveats.insert(0, "The latest evaluation failed, so this answer is from before it.")
     return replace(diagnosis, caveats=caveats)
 
@@ -42,17 +42,19 @@ def platform_of(cluster: models.Cluster) -> Platform:
 
 
 def waiting_jobs() -> QuerySet[models.Job]:
-    is_late = Q(kind=models.Job.Kind.STREAM, created__lt=timezone.now() - _STREAM_DELAY)
-    return models.Job.objects.filter(Q(kind__in=_EVALUATING) | is_late, state__in=(State.QUEUED, State.RUNNING))
+    is_late = Q(kind__in=("stream", "match"), created__lt=timezone.now() - _STREAM_DELAY)
+    return models.Job.objects.filter(Q(kind__in=_EVALUATING, is_live=False) | is_late, state__in=PENDING)
 
 
 def _has_failed(cluster: models.Cluster) -> bool:
-    return cluster.jobs.filter(kind__in=(*_EVALUATING, models.Job.Kind.STREAM), state=State.FAILED).exists()
+    """Whether the latest evaluation to end did so by failing."""
+    ended = cluster.jobs.filter(kind=models.Job.Kind.MATCH, state=State.FAILED).order_by("id").last()
+    return bool(ended and not cluster.jobs.filter(kind=ended.kind, state=State.DONE, pk__gt=ended.pk).exists())
 
 
 def _left_out(cluster: models.Cluster) -> Iterator[str]:
     unread = cluster.uploads.filter(Q(state=State.FAILED) | ~Q(question=""), included=False)
     if names := list(unread.values_list("name", flat=True)):
         yield f"This answer leaves out {spoken_list(names)}, which failed or may be of another cluster."
-    if cluster.uploads.filter(included=True).exclude(summary__has_key="diagnosis").exists():
+    if cluster.uploads.filter(included=True).exclude(pack="").exclude(summary__has_key="diagnosis").exists():
         yield READ_BY_AN_EARLIER_RELEASE

@@ -11,8 +11,9 @@ from dashboard.filters import LogFilters
 from dashboard.queries.bulk import Conditions, Selection, utc
 from dashboard.queries.series import Histogram
 from ingest.analysis.parquet import ROW_ID, connect, literal
-from ingest.models import Cluster, Coverage, Job, Upload
+from ingest.models import Cluster, Coverage, Job, SegmentPiece, Upload
 from ingest.storage import local_path
+from ingest.store.loading import log_indexes
 from patterns.expressions import compile_expression, escape
 from patterns.signals import Citation
 
@@ -53,12 +54,14 @@ class Indexes:
 def indexes(cluster: Cluster) -> Indexes:
     has_logs = Exists(Coverage.objects.filter(upload=OuterRef("pk"), source__startswith="log:"))
     has_job = Exists(Job.objects.filter(upload=OuterRef("pk"), state__in=("queued", "running")))
-    uploads = list(cluster.uploads.filter(has_logs, included=True).annotate(has_job=has_job))
-    missing = [upload for upload in uploads if not upload.log_index]
+    has_piece = Exists(SegmentPiece.objects.filter(upload=OuterRef("pk")).exclude(log_index=""))
+    uploads = list(cluster.uploads.filter(has_logs, included=True).annotate(has_job=has_job, has_piece=has_piece))
+    missing = [upload for upload in uploads if not (upload.log_index or upload.has_piece)]
+    pending: list[Upload] = [upload for upload in missing if upload.has_job or upload.is_pending or upload.is_open]
     return Indexes(
-        [upload for upload in uploads if upload.log_index],
-        [upload for upload in missing if upload.has_job],
-        [upload for upload in missing if not upload.has_job],
+        [upload for upload in uploads if upload not in missing],
+        pending,
+        [upload for upload in missing if upload not in pending],
     )
 
 
@@ -66,14 +69,17 @@ def indexes(cluster: Cluster) -> Indexes:
 def select_lines(cluster: Cluster, uploads: list[Upload], filters: LogFilters) -> Iterator[Selection]:
     """The rows of a search for text have only the columns `_WITHOUT_TEXT`, and `lines` fetches the rest."""
     conditions = _conditions(filters)
-    files = ", ".join(literal(local_path(str(upload.log_index))) for upload in uploads)
+    # An upload that has just been read again keeps the index that it had when it was listed.
+    tables = log_indexes(uploads) or [(str(upload.pk), local_path(str(upload.log_index))) for upload in uploads]
+    files, owners = ", ".join(literal(path) for _, path in tables), [upload_id for upload_id, _ in tables]
+    positions = [owners.index(owner) for owner in owners]
     time = "make_timestamp(round(time * 1e6)::BIGINT)"
     if shifts := " ".join(f"WHEN {literal(file_id)} THEN {years:d}" for file_id, years in cluster.year_shifts.items()):
         time += f" + to_years(CASE file_id {shifts} ELSE 0 END)"
     with connect() as database:
         database.execute(f"""
-            CREATE VIEW lines AS SELECT * REPLACE ({time} AS time), file_index AS upload, file_row_number AS row_number,
-                {ROW_ID}
+            CREATE VIEW lines AS SELECT * REPLACE ({time} AS time), {positions}[file_index::INT + 1] AS upload,
+                file_row_number AS row_number, {ROW_ID}
             FROM read_parquet([{files}])
         """)
         if not filters.q and len(uploads) == 1:

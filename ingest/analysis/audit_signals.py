@@ -6,9 +6,7 @@ from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
 from ingest.parsers.lines import webhooks
-from ingest.parsers.lines.releases import VERSION
 from ingest.parsers.output import Fields, safe_fields
-from patterns.releases import RELEASE
 from patterns.schema import AuditSignal, FieldTest, Pattern, Test
 from patterns.signals import Citation, Origin, Signal
 
@@ -16,7 +14,6 @@ if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
 AUDITED_WEBHOOK_FAILURE = "webhook.audited_failure"
-LIFE_SIGNS = "\"user\" = 'system:apiserver' OR early"
 
 
 @dataclass(frozen=True)
@@ -29,8 +26,7 @@ class AuditQuery:
     source: str = "requests"
     bucket: str = "date_trunc('second', received)"
     parameters: Sequence[object] = field(default_factory=list)
-    # Whether it looks at the whole log at once, and then only at the `LIFE_SIGNS`. Any other sees one minute at a time.
-    spans_the_log: bool = False
+    end: str = "completed"
 
 
 _FAILED_CLOSED = """'failed calling (?:admission )?webhook "([^"]+)"'"""
@@ -48,13 +44,6 @@ BUILT_IN = (
         # The record gives no cause. But other failures are quick, and the shortest timeout is a second.
         fields={"webhook": "failed", "error": "if(webhook_ms >= 2000, 'timed out', '')", "policy": "'open'"},
     ),
-    AuditQuery(
-        RELEASE,
-        where="\"user\" = 'system:apiserver' AND regexp_matches(agent, '^kube-apiserver/v1\\.\\d+\\.\\d+')",
-        fields={"product": "'kubernetes'", "version": f"regexp_extract(agent, '^kube-apiserver/{VERSION}', 1)"},
-        bucket="0",
-        spans_the_log=True,
-    ),
 )
 
 
@@ -66,7 +55,7 @@ def run_query(database: "DuckDBPyConnection", query: AuditQuery, path_of: Callab
     values = "".join(f", {expression}" for expression in query.fields.values())
     rows = database.execute(
         f"""
-        SELECT min(received), max(completed), count(*), min((received, file_id, line)), server, node {values}
+        SELECT min(received), max({query.end}), count(*), min((received, file_id, line)), server, node {values}
         FROM {query.source} WHERE {query.where}
         GROUP BY server, node, ({query.bucket})::TEXT {"".join(f", {7 + index}" for index in range(len(query.fields)))}
         ORDER BY ALL

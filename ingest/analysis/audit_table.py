@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from datetime import datetime
+from datetime import UTC, datetime
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -182,6 +182,16 @@ def time_span(file: Path) -> tuple[datetime, datetime]:
     column = metadata.schema.names.index("received")
     groups: list[Any] = [metadata.row_group(n).column(column).statistics for n in range(metadata.num_row_groups)]
     return min(group.min for group in groups), max(group.max for group in groups)
+
+
+def minutes_with_requests(file: Path) -> set[datetime]:
+    from pyarrow.compute import floor_temporal
+    from pyarrow.parquet import ParquetFile
+
+    with ParquetFile(file) as table:
+        columns = (batch["received"] for batch in table.iter_batches(columns=["received"]))
+        minutes: Any = (floor_temporal(column, unit="minute").unique().to_pylist() for column in columns)
+        return {minute.replace(tzinfo=UTC) for found in minutes for minute in found}
 
 
 def _create_view(database: "DuckDBPyConnection", files: Sequence[Path], among: str, superseded: str) -> None:

@@ -1,16 +1,15 @@
-"""Everything read from one upload, or from the paths of one `planewatch analyze`."""
+"""Everything read from one upload or one partition of it, or from the paths of one `planewatch analyze`."""
 
-import re
-from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 from typing import Literal, TypeVar
 
+import msgspec
 from msgspec import Struct
 
 from ingest.analysis.pack import BlockIndex
-from ingest.facts import ClusterVersion, Fact
+from ingest.facts import AnyFact, ClusterVersion, Fact, Observation
 from ingest.parsers.output import Problem
 from patterns.signals import Coverage, Signal
 
@@ -18,7 +17,8 @@ FactT = TypeVar("FactT", bound=Fact)
 
 FileStatus = Literal["read", "skipped", "failed"]
 
-_LOSS = re.compile(r"is damaged|cut off|cannot be read|Not valid|parser failed")
+# The `detail` of a bundle's `timestamp` file.
+CAPTURE_TIME = "capture time"
 
 ACCEPTED = (
     "Planewatch reads must-gather bundles, Cilium sysdumps, Kubernetes audit logs, component logs and journals, "
@@ -44,6 +44,21 @@ class FileRecord(Struct, frozen=True, kw_only=True):
     end: datetime | None = None
     blocks: BlockIndex = []
     withheld: list[tuple[int, int]] = []
+    # The CRC-32 of its text, or 0 if that is not known.
+    checksum: int = 0
+    # When the bundle that holds it began to be collected, and when that ended. A loose file has neither.
+    capture_began: datetime | None = None
+    captured_at: datetime | None = None
+    # Of a streamed file: the line from which the next batch parses it again.
+    unfinished_from: int | None = None
+
+
+class Input(Struct, frozen=True):
+    """A path or an uploaded file, and the numbers of the files in it."""
+
+    name: str
+    first: int
+    end: int
 
 
 @dataclass
@@ -53,13 +68,27 @@ class Capture:
     audit: Path | None = None
     files: list[FileRecord] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
-    facts: list[Fact] = field(default_factory=list)
+    facts: list[AnyFact] = field(default_factory=list)
     signals: list[Signal] = field(default_factory=list)
     coverage: list[Coverage] = field(default_factory=list)
     # The time that a bundle states for itself. Loose files state none.
     captured_at: datetime | None = None
     # In place of `audit`, for a capture that will not be stored.
     audit_stages: list[Path] = field(default_factory=list)
+    # The latest copy of each object. `facts` holds what they give, once the partitions are assembled.
+    observations: list[Observation] = field(default_factory=list)
+    inputs: list[Input] = field(default_factory=list)
+    # The numbers of the files of which this partition has read only some blocks.
+    divided_files: list[int] = field(default_factory=list)
+
+    def save(self, path: Path) -> Path:
+        # Not pickle, which would run the code of whoever can write to the shared storage.
+        path.write_bytes(msgspec.msgpack.encode(self, enc_hook=str))
+        return path
+
+    @classmethod
+    def load(cls, path: Path) -> "Capture":
+        return msgspec.msgpack.decode(path.read_bytes(), type=cls, dec_hook=lambda _, text: Path(text))
 
     def all(self, kind: type[FactT]) -> list[FactT]:
         return [fact for fact in self.facts if isinstance(fact, kind)]
@@ -72,26 +101,12 @@ class Capture:
         return sorted({version.cluster_uid for version in self.all(ClusterVersion)} - {""})
 
     @property
-    def damage(self) -> list[tuple[str, str]]:
-        failed = {file.number for file in self.files if file.status == "failed"}
-        return damage_among(self.problems, failed)
-
-    @property
     def is_empty(self) -> bool:
-        return not any(file.status == "read" and file.detail != "capture time" for file in self.files)
+        return not any(file.status == "read" and file.detail != CAPTURE_TIME for file in self.files)
 
     def explain_emptiness(self) -> str:
         causes = [f"{problem.file}: {problem.message}" for problem in self.problems[:3]]
         return " ".join(["Nothing readable was found.", *causes, ACCEPTED])
-
-
-def damage_among(problems: Iterable[Problem], failed: Container[int]) -> list[tuple[str, str]]:
-    """For each file that failed, is cut off or lost some of its content, its path and its first such problem."""
-    found: dict[str, str] = {}
-    for problem in problems:
-        if problem.file_number in failed or _LOSS.search(problem.message):
-            found.setdefault(problem.file, problem.message)
-    return list(found.items())
 
 
 def file_id(capture_id: str, number: int) -> str:

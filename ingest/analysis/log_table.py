@@ -40,7 +40,7 @@ class LogFile(NamedTuple):
     start: datetime | None
     blocks: Iterable[Block]
     withheld: Sequence[Sequence[int]] = ()
-    # Blocks before these lines only set the scene.
+    # Earlier blocks are parsed for their timestamps and for masking, but not indexed.
     wanted: range = ALL_LINES
 
 
@@ -54,13 +54,21 @@ def write_log_table(files: Iterable[LogFile], path: Path) -> None:
 
 
 def join_log_tables(pieces: Iterable[Path], path: Path) -> None:
+    """Small groups of rows are put together, since a search pays for each group that it opens."""
+    import pyarrow as pa
     from pyarrow.parquet import ParquetFile
 
+    groups, rows = [], 0
     with _writer(path) as writer:
         for piece in pieces:
             with ParquetFile(piece) as file:
-                for group in range(file.num_row_groups):
-                    writer.write_table(file.read_row_group(group))
+                for number in range(file.num_row_groups):
+                    groups.append(file.read_row_group(number))
+                    if (rows := rows + groups[-1].num_rows) >= _BATCH_ROWS:
+                        writer.write_table(pa.concat_tables(groups))
+                        groups, rows = [], 0
+        if groups:
+            writer.write_table(pa.concat_tables(groups))
 
 
 def lead_in(text: PackedFile, first: int) -> Iterator[Block]:

@@ -1,127 +1,80 @@
-"""From stored or freshly read evidence to findings."""
+"""From what was read to findings and a diagnosis."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from contextlib import AbstractContextManager
+from datetime import UTC, datetime
 from functools import cache
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from ingest.analysis import identities, states
-from ingest.analysis.audit_digest import AuditDigest, digest, digest_stages
-from ingest.analysis.capture import Capture, file_id
+from ingest.analysis.audit_digest import count_requests, request_signals
+from ingest.analysis.audit_table import audit_requests, audit_stages
+from ingest.analysis.capture import Capture
 from ingest.analysis.diagnosis import diagnose
 from ingest.analysis.diagnosis.answer import Diagnosis
-from ingest.analysis.diagnosis.inventory import FileInfo, Inputs, is_wanted
-from ingest.analysis.diagnosis.platform import detect_platform
-from ingest.analysis.merging import merge
+from ingest.analysis.evidence import ClusterEvidence, Located
+from ingest.analysis.merge.files import describe_capture
+from ingest.analysis.merge.merger import Merger, is_of_a_moment
 from ingest.analysis.pack import PackedFile
-from ingest.analysis.years import align_years
 from ingest.facts import Fact
-from ingest.readers.layouts import place
-from patterns.advisories import Advisory, advisories
 from patterns.engine import match
 from patterns.findings import Finding
-from patterns.releases import versions
 from patterns.schema import Pattern
-from patterns.signals import Citation, Coverage, Evidence, Signal
+from patterns.signals import Citation, Evidence, Signal
 
-# The facts that signals are derived from once a cluster's uploads are together.
-MATCHED_FACTS = (*identities.FACTS, *states.FACTS)
-
-# Up to this much, in all, is taken for lines that someone picked out and pasted.
-_PASTE_LINES, _PASTE_BYTES = 400, 128 * 1024
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
 
 
-@dataclass(frozen=True)
-class Material:
-    """What matching needs from one upload, or from all of a cluster's. Each fact comes with its capture's ID."""
-
-    signals: Sequence[Signal]
-    coverage: Sequence[Coverage]
-    facts: Sequence[tuple[str, Fact]]
-    audit_files: Sequence[Path]
-    path_of: Callable[[str], str]
-    audit_stages: Sequence[Path] = ()
-    inputs: Inputs = field(default_factory=Inputs)
-
-
-@dataclass(frozen=True)
-class Gathered:
-    evidence: Evidence
-    audit_requests: int
-    advisories: list[Advisory] = field(default_factory=list)
-    audit: AuditDigest | None = None
-    inputs: Inputs = field(default_factory=Inputs)
-
-
-def gather(material: Material, patterns: Sequence[Pattern], earlier: AuditDigest | None = None) -> Gathered:
-    signals, coverage = align_years(identities.without_failed_cleanups(material.signals), material.coverage)
-    path_of = cache(material.path_of)
-    audit, audited, requests = None, list[Signal](), 0
-    if material.audit_files:
-        audit = digest(material.audit_files, patterns, signals, path_of, earlier)
-        audited, requests = audit.signals, audit.requests
-    elif material.audit_stages:
-        audited, requests = digest_stages(material.audit_stages, patterns, signals, path_of)
-    signals += audited
-    usage = identities.IdentityUsage(material.facts, path_of)
-    captured = states.States(signals, coverage, path_of)
-    signals += [*usage.signals(signals), *captured.signals(material.facts)]
-    signals += captured.running(material.inputs.facts, material.inputs.captured_at)
-    evidence = merge([*map(captured.up_to_capture, signals)], [*coverage, *usage.coverage(), *captured.coverage()])
-    evidence.platform, evidence.is_paste = detect_platform(evidence, material.inputs), _is_paste(material.inputs)
-    return Gathered(evidence, requests, advisories(patterns, versions(evidence)), audit, material.inputs)
-
-
-def _is_paste(inputs: Inputs) -> bool:
-    """A file of a bundle or a stream is a whole log, however short."""
-    files = inputs.files.values()
-    is_short = (
-        0 < sum(file.lines for file in files) <= _PASTE_LINES and sum(file.size for file in files) <= _PASTE_BYTES
-    )
-    return (
-        is_short
-        and not any(place(file.path).is_log or file.path.startswith("stream/") for file in files)
-        and not inputs.captured_at
-    )
-
-
-def gather_capture(capture: Capture, patterns: Sequence[Pattern]) -> Gathered:
-    material = Material(
-        capture.signals,
+def merge_capture(capture: Capture, patterns: Sequence[Pattern]) -> ClusterEvidence:
+    facts: dict[type[Fact], list[Located]] = defaultdict(list)
+    for fact in capture.facts:
+        facts[type(fact)].append((capture.id, fact))
+    merger = Merger(
+        describe_capture(capture, datetime.now(UTC)),
         capture.coverage,
-        [(capture.id, fact) for fact in capture.facts if isinstance(fact, MATCHED_FACTS)],
-        [capture.audit] if capture.audit else [],
-        lambda file_id: capture.file(file_id).path,
-        capture.audit_stages,
-        Inputs(
-            facts=[(capture.id, fact) for fact in capture.facts if is_wanted(fact)],
-            files={
-                file_id(capture.id, file.number): FileInfo(file.path, file.lines, file.size)
-                for file in capture.files
-                if file.status == "read"
-            },
-            captured_at={capture.id: capture.captured_at} if capture.captured_at else {},
-            damage=capture.damage,
-        ),
+        (signal for signal in capture.signals if not is_of_a_moment(signal)),
+        capture.observations,
+        facts.__getitem__,
     )
-    return gather(material, patterns)
+    requests = None
+    if capture.audit or capture.audit_stages:
+        requests = audit_requests([capture.audit]) if capture.audit else audit_stages(capture.audit_stages)
+    return merge_all(merger, list(filter(is_of_a_moment, capture.signals)), requests, patterns)
+
+
+def merge_all(
+    merger: Merger,
+    logged: Sequence[Signal],
+    requests: "AbstractContextManager[DuckDBPyConnection] | None",
+    patterns: Sequence[Pattern],
+) -> ClusterEvidence:
+    """Merge all of time in one go."""
+    audited, count = [], 0
+    if requests:
+        with requests as database:
+            audited = request_signals(database, patterns, [*merger.lasting, *merger.shifted(logged)], merger.path_of)
+            count = count_requests(database)
+    evidence = merger.evidence(merger.merge_moments(logged, audited)[0], patterns)
+    evidence.audit_requests = count
+    return evidence
 
 
 def evaluate(
-    gathered: Gathered, patterns: Sequence[Pattern], text_of: Callable[[str], PackedFile]
+    evidence: ClusterEvidence, patterns: Sequence[Pattern], text_of: Callable[[str], PackedFile]
 ) -> tuple[list[Finding], Diagnosis]:
-    findings = find(gathered.evidence, patterns, text_of)
-    return findings, diagnose(gathered.evidence, gathered.inputs, findings, text_of)
+    findings = find(evidence, patterns, text_of)
+    return findings, diagnose(evidence, findings, text_of)
 
 
 def evaluate_capture(
-    capture: Capture, gathered: Gathered, patterns: Sequence[Pattern]
+    capture: Capture, evidence: ClusterEvidence, patterns: Sequence[Pattern]
 ) -> tuple[list[Finding], Diagnosis]:
     with capture.pack.open("rb") as pack:
         return evaluate(
-            gathered, patterns, lambda key: PackedFile(pack, capture.file(key).blocks, capture.file(key).withheld)
+            evidence, patterns, lambda key: PackedFile(pack, capture.file(key).blocks, capture.file(key).withheld)
         )
 
 

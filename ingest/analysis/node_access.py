@@ -1,11 +1,16 @@
 """What audit logs say of API servers' starts, of reads that nodes were denied, and of those reads succeeding later."""
 
-from collections.abc import Sequence
-from datetime import datetime
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from datetime import datetime, timedelta
+
+from msgspec.structs import replace
 
 from ingest.analysis.audit_signals import AuditQuery
 from ingest.parsers.lines.apiserver import DENIED, GRAPH_RESOURCES, REASONS, START
-from patterns.signals import Signal
+from ingest.parsers.lines.releases import VERSION
+from patterns.releases import RELEASE
+from patterns.signals import Origin, Signal, Value, dated, in_time_order, time_span, total
 
 ALLOWED_LATER = "node.allowed_later"
 KINDS = (ALLOWED_LATER,)
@@ -25,34 +30,29 @@ _FIRST_DENIALS = f"""(
     ) GROUP BY read
 )"""
 
-# Each process makes up a new UID for its own loopback client. The first UID of a log is a start only if it opens by
-# filling its caches; a later one is if an earlier one has fallen silent.
-_STARTS = """(
-    WITH lives AS (
-        SELECT server, node, min(received) AS received, max(received) AS last_seen,
-            arg_min(file_id, received) AS file_id, arg_min(line, received) AS line,
-            regexp_matches(arg_min(uri, received), 'limit=500&resourceVersion=0|sendInitialEvents=true') AS fills_caches
-        FROM requests WHERE server = 'kube-apiserver' AND "user" = 'system:apiserver' AND user_uid IS NOT NULL
-        GROUP BY server, node, user_uid
-    )
-    SELECT server, node, received, received AS completed, file_id, line FROM lives
-    WHERE fills_caches
-        OR EXISTS (FROM lives AS earlier WHERE earlier.node = lives.node AND earlier.last_seen < lives.received)
-    UNION ALL
-    SELECT server, node, received, received, file_id, line FROM requests AS marked
-    WHERE early AND NOT EXISTS (FROM lives WHERE lives.node = marked.node)
-    QUALIFY coalesce(epoch(received - lag(received) OVER (PARTITION BY node ORDER BY received, line)) > 60, true)
-)"""
-_NOT_IN_A_LOG = """NOT EXISTS (
-    FROM (SELECT unnest(?::TEXT[]) AS logged_node, unnest(?::TIMESTAMP[]) AS logged)
-    WHERE (logged_node IN (node, '') OR node = '') AND abs(epoch(received - logged)) < 30
-)"""
+# What a server's requests to itself show, by the ten minutes. `with_starts` turns them into starts and releases.
+LOOPBACK, EARLY = "audit.loopback", "audit.early"
+_OWN_REQUESTS = AuditQuery(
+    LOOPBACK,
+    where="\"user\" = 'system:apiserver'",
+    fields={
+        "uid": "user_uid",
+        "fills_caches": "regexp_matches(uri, 'limit=500&resourceVersion=0|sendInitialEvents=true')::INT",
+        "version": f"regexp_extract(agent, '^kube-apiserver/{VERSION}', 1)",
+    },
+    bucket="time_bucket(INTERVAL 10 MINUTE, received)",
+    end="received",
+)
+_EARLY_REQUESTS = AuditQuery(EARLY, where="early", fields={}, end="received")
+_SAME_START = timedelta(seconds=30)
+_BETWEEN_STARTS = timedelta(seconds=60)
 
 
 def queries(logged: Sequence[Signal]) -> list[AuditQuery]:
-    """`logged` are the signals from logs: a denial there may be answered here, and a start there is not repeated."""
+    """`logged` are signals from elsewhere, since a denial there may be answered here."""
     return [
-        AuditQuery(START, _NOT_IN_A_LOG, {}, _STARTS, parameters=_columns(logged, START, "node"), spans_the_log=True),
+        _OWN_REQUESTS,
+        _EARLY_REQUESTS,
         AuditQuery(DENIED, "denied", _READ_FIELDS, _NODE_READS),
         AuditQuery(
             ALLOWED_LATER,
@@ -63,6 +63,58 @@ def queries(logged: Sequence[Signal]) -> list[AuditQuery]:
             parameters=_columns(logged, DENIED, "read"),
         ),
     ]
+
+
+def with_starts(signals: Sequence[Signal]) -> list[Signal]:
+    """Replace servers' own requests with the starts and releases that they show. A logged start is not repeated."""
+    own = in_time_order(signal for signal in signals if signal.kind == LOOPBACK)
+    early = in_time_order(signal for signal in signals if signal.kind == EARLY)
+    logged = [signal for signal in signals if signal.kind == START]
+    starts = [
+        replace(first, kind=START, end=first.time, fields={}, count=1)
+        for first in _first_requests(own, early)
+        if not any(_is_same_start(first, other) for other in logged)
+    ]
+    releases = [
+        replace(span, kind=RELEASE, fields={"product": "kubernetes", "version": span.get("version")})
+        for span in _spans(own, "version")
+    ]
+    return [*(signal for signal in signals if signal.kind not in (LOOPBACK, EARLY)), *starts, *releases]
+
+
+def _first_requests(own: Sequence[Signal], early: Sequence[Signal]) -> Iterator[Signal]:
+    """Each process makes up a new UID for its own client.
+
+    The first UID of a log is a start only if it opens by filling its caches. A later one is if an earlier one has
+    fallen silent. Where no UID is logged, OpenShift's mark on early requests stands in.
+    """
+    lives = [life for life in _spans(own, "uid") if life.origin.component == "kube-apiserver"]
+    first_ends: dict[str, datetime] = {}
+    for life, start, end in dated(lives):
+        node = life.origin.node
+        if life.get("fills_caches") or first_ends.get(node, start) < start:
+            yield life
+        first_ends[node] = min(end, first_ends.get(node, end))
+    previous: dict[str, datetime] = {}
+    for signal, start, end in dated(signal for signal in early if signal.origin.node not in first_ends):
+        if (last := previous.get(signal.origin.node)) is None or start - last > _BETWEEN_STARTS:
+            yield signal
+        previous[signal.origin.node] = end
+
+
+def _spans(own: Sequence[Signal], name: str) -> list[Signal]:
+    """For each server and each value of a field, its first signal, made to reach until its last."""
+    groups: dict[tuple[Origin, Value], list[Signal]] = defaultdict(list)
+    for signal in own:
+        if value := signal.get(name):
+            groups[signal.origin, value].append(signal)
+    return [replace(group[0], end=time_span(group)[1], count=total(group)) for group in groups.values()]
+
+
+def _is_same_start(audited: Signal, logged: Signal) -> bool:
+    ours, theirs = audited.origin.node, logged.origin.node
+    is_near = audited.time and logged.time and abs(audited.time - logged.time) < _SAME_START
+    return bool(is_near) and (ours == theirs or not (ours and theirs))
 
 
 def _columns(signals: Sequence[Signal], kind: str, name: str) -> tuple[list[str], list[datetime]]:

@@ -13,8 +13,7 @@ from pathlib import Path
 from ingest.analysis.assembling import PartsDisagreeError, assemble
 from ingest.analysis.capture import Capture
 from ingest.analysis.diagnosis.answer import Diagnosis
-from ingest.analysis.matching import evaluate_capture, gather_capture
-from ingest.analysis.parts import Contents, Part
+from ingest.analysis.matching import evaluate_capture, merge_capture
 from ingest.analysis.reading import CaptureReader, Progress
 from ingest.analysis.report import Report, build_report, summarise
 from ingest.analysis.shares import WHOLE, Share
@@ -53,11 +52,11 @@ def analyze(
             with suppress(PartsDisagreeError):
                 capture = assemble(_ID, _read_in_shares(task, processes, progress), task.folder, to_store=False)
         capture = capture or assemble(_ID, [task.read(WHOLE, progress)], task.folder, to_store=False)
-        gathered = gather_capture(capture, patterns)
-        gathered.evidence.is_paste &= not as_whole_logs
-        findings, diagnosis = evaluate_capture(capture, gathered, patterns)
-    report = build_report(summarise(capture, gathered, diagnosis), findings, capture.problems)
-    return Analysis(capture, gathered.evidence, findings, report, diagnosis)
+        evidence = merge_capture(capture, patterns)
+        evidence.is_paste &= not as_whole_logs
+        findings, diagnosis = evaluate_capture(capture, evidence, patterns)
+    report = build_report(summarise(capture, evidence, diagnosis), findings, capture.problems)
+    return Analysis(capture, evidence, findings, report, diagnosis)
 
 
 @dataclass(frozen=True)
@@ -68,21 +67,21 @@ class _Task:
     now: datetime
     folder: Path
 
-    def read(self, share: Share, progress: Progress = lambda done, path: None) -> Part:
+    def read(self, share: Share, progress: Progress = lambda done, path: None) -> Capture:
         folder = Path(tempfile.mkdtemp(dir=self.folder))
         with CaptureReader(_ID, folder, self.patterns, self.limits, progress, self.now, share) as reader:
             for path in self.paths:
                 reader.add(path.name or str(path), reader.walker.walk_path(path))
             return reader.part()
 
-    def read_to_disk(self, share: Share) -> tuple[Path, Path, Path | None]:
+    def read_to_disk(self, share: Share) -> Path:
         """For another process, since a pipe would pickle the part, which is slow."""
         part = self.read(share)
-        return part.contents.save(part.pack.with_name("contents")), part.pack, part.audit_stages
+        return part.save(part.pack.with_name("contents"))
 
 
-def _read_in_shares(task: _Task, count: int, progress: Progress) -> list[Part]:
+def _read_in_shares(task: _Task, count: int, progress: Progress) -> list[Capture]:
     with ProcessPoolExecutor(count - 1, get_context("fork" if sys.platform == "linux" else "spawn")) as pool:
         others = pool.map(task.read_to_disk, [Share(index, count) for index in range(1, count)])
         first = task.read(Share(0, count), progress)
-        return [first, *(Part(Contents.load(contents), pack, stages) for contents, pack, stages in others)]
+        return [first, *map(Capture.load, others)]

@@ -7,6 +7,8 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from typing import IO
 
+from isal.isal_zlib import crc32
+
 from ingest.masking import MASKED, mask
 from ingest.readers.streams import zstd
 from ingest.readers.text import Block
@@ -35,7 +37,7 @@ class PackWriter:
         self._index: BlockIndex = []
         # Most files are one block, and many of them are discarded, so the latest block waits.
         self._waiting: Block | None = None
-        self.lines = self.size = 0
+        self.lines = self.size = self.checksum = 0
 
     @property
     def index(self) -> BlockIndex:
@@ -46,7 +48,8 @@ class PackWriter:
     def record(self, blocks: Iterable[Block]) -> Iterator[Block]:
         """Begin a file, and keep each of its blocks on their way to the parser."""
         self._write_waiting()
-        self._start, self._index, self.lines, self.size = self._file.tell(), [], 0, 0
+        self._start, self._index = self._file.tell(), []
+        self.lines = self.size = self.checksum = 0
         return map(self._keep, blocks)
 
     def discard(self) -> None:
@@ -61,6 +64,7 @@ class PackWriter:
         self._waiting = block
         self.lines += block.lines
         self.size += len(block.data)
+        self.checksum = crc32(block.data, self.checksum)
         return block
 
     def _write_waiting(self) -> None:
@@ -88,19 +92,32 @@ class PackedFile:
     def blocks(self, first: int = 1) -> Iterator[Block]:
         """Yield the unmasked text, from the block that holds a line onward."""
         position = max(bisect_right(self._index, first, key=lambda entry: entry[0]) - 1, 0)
-        for first_line, offset, length in self._index[position:]:
-            self._pack.seek(offset)
-            data = zstd.decompress(self._pack.read(length))
-            yield Block(first_line, data, data.count(b"\n"))
+        for entry in self._index[position:]:
+            data = zstd.decompress(self._compressed(entry))
+            yield Block(entry[0], data, data.count(b"\n"))
 
-    def _raw_lines(self, first: int, end: int) -> list[str]:
+    def excerpt(self, first: int, end: int) -> Block:
+        """The unmasked lines from `first` up to, and not including, `end`."""
         found: list[bytes] = []
         for block in self.blocks(first):
             lines = block.data.split(b"\n")[:-1]
             found += lines[max(first - block.first_line, 0) : end - block.first_line]
             if block.first_line + block.lines >= end:
                 break
-        return [line[:_SHOWN_CHARACTERS].decode(errors="replace") for line in found]
+        return Block(first, b"".join(line + b"\n" for line in found), len(found))
+
+    def lead_in(self, line: int) -> Block:
+        """As many of the lines before this one as it takes to mask it."""
+        before = self.excerpt(max(line - KEY_LINES, 1), line)
+        return before if b"PRIVATE KEY" in before.data else self.excerpt(max(line - _NEARBY_LINES, 1), line)
+
+    def _compressed(self, entry: Sequence[int]) -> bytes:
+        self._pack.seek(entry[1])
+        return self._pack.read(entry[2])
+
+    def _raw_lines(self, first: int, end: int) -> list[str]:
+        lines = self.excerpt(first, end).data.split(b"\n")[:-1]
+        return [line[:_SHOWN_CHARACTERS].decode(errors="replace") for line in lines]
 
     def _is_withheld(self, number: int) -> bool:
         return any(low <= number <= high for low, high in self._withheld)

@@ -1,22 +1,24 @@
 """Reads and parses the files of one upload, or one share of them. Every file ends as read, skipped or failed."""
 
+import io
 import logging
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
+from itertools import chain
 from pathlib import Path
 
 from ingest.analysis.assembling import assemble
 from ingest.analysis.audit_table import AuditWriter
-from ingest.analysis.capture import Capture, FileRecord, FileStatus, file_id
+from ingest.analysis.capture import Capture, FileRecord, FileStatus, Input, file_id
 from ingest.analysis.pack import PackWriter
-from ingest.analysis.parts import Contents, FileResult, Input, Part
 from ingest.analysis.shares import WHOLE, Dealer, Share
 from ingest.limits import LimitExceededError, Limits
 from ingest.parsers.files import FileParser
-from ingest.parsers.output import FileOutput, Problem
+from ingest.parsers.output import FileOutput, Problem, Resumption
 from ingest.readers.archives import Entry, Member, Unopened, Walker
 from ingest.readers.layouts import place, sysdump_time
-from ingest.readers.streams import unsupported_packing
+from ingest.readers.streams import Stream, unsupported_packing
 from ingest.readers.text import Block, looks_binary, read_blocks
 from patterns.schema import Pattern
 
@@ -51,7 +53,7 @@ class CaptureReader:
         self._parser = FileParser(
             patterns, self._audit.write, limits, now or datetime.now(UTC), self._audit.write_columns
         )
-        self._contents = Contents()
+        self._read_so_far = Capture(capture_id, folder / "text.pack")
         self._number, self._path = 0, ""
 
     def __enter__(self) -> "CaptureReader":
@@ -68,20 +70,29 @@ class CaptureReader:
             self._take(entry)
         if self._number == first:
             self._take(Unopened(name, "It holds no files.", failed=True))
-        self._contents.inputs.append(Input(name, first, self._number))
+        self._read_so_far.inputs.append(Input(name, first, self._number))
 
-    def part(self) -> Part:
+    def append(self, number: int, path: str, text: bytes, resumes: Resumption) -> None:
+        """Read lines that continue a streamed file. Its record then counts only these lines."""
+        self._parse(Member(path, Stream(io.BytesIO(text).read)), number, resumes=resumes)
+
+    def part(self) -> Capture:
+        """What this reader took, which `assemble` makes whole."""
         self._pack_file.close()
-        return Part(self._contents, self._folder / "text.pack", self._audit.close())
+        return replace(self._read_so_far, audit_stages=[*filter(None, [self._audit.close()])])
 
     def so_far(self) -> Capture:
-        """The files that this share has finished, and the latest of its audit requests. It has no text."""
-        read = {result.record.number: result for result in self._contents.files}
-        files = [
-            read.get(number) or FileResult(record=FileRecord(number=number, path=self._path, status="read", detail=""))
-            for number in range(self._number + 1)
-        ]
-        part = Part(Contents([Input("", 0, len(files))], files), self._folder / "text.pack", self._audit.latest())
+        """The files that this reader has finished, and the latest of its audit requests. It has no text."""
+        read = {file.number: file for file in self._read_so_far.files}
+        part = replace(
+            self._read_so_far,
+            files=[
+                read.get(number) or FileRecord(number=number, path=self._path, status="read", detail="")
+                for number in range(self._number + 1)
+            ],
+            inputs=[Input("", 0, self._number + 1)],
+            audit_stages=[*filter(None, [self._audit.latest()])],
+        )
         return assemble(self._id, [part], self._folder, to_store=False)
 
     def finish(self) -> Capture:
@@ -97,25 +108,35 @@ class CaptureReader:
 
     def _note(self, entry: Unopened) -> None:
         status: FileStatus = "failed" if entry.failed else "skipped"
-        record = FileRecord(number=self._number, path=entry.path, status=status, detail=entry.reason)
-        problems = [Problem(entry.path, None, entry.reason, self._number)] if entry.failed else []
-        self._contents.files.append(FileResult(record=record, problems=problems))
+        self._read_so_far.files.append(
+            FileRecord(number=self._number, path=entry.path, status=status, detail=entry.reason)
+        )
+        if entry.failed:
+            self._read_so_far.problems.append(Problem(entry.path, None, entry.reason, self._number))
 
     def _read(self, member: Member, *, is_striped: bool) -> None:
-        placement = place(member.path)
         if not is_striped and (looks_binary(member.stream) or unsupported_packing(member.stream)):
             packing = unsupported_packing(member.stream)
             reason = f"It is a {packing} archive, which is not read. Pack it as tar or zip." if packing else BINARY
-            is_expected = packing or placement.is_log or member.path.endswith(_TEXT_SUFFIXES)
+            is_expected = packing or place(member.path).is_log or member.path.endswith(_TEXT_SUFFIXES)
             self._note(Unopened(member.path, reason, failed=bool(is_expected)))
             return
-        number, last_line = self._number, 0
-        output = FileOutput(member.path, number, file_id(self._id, number), placement.origin, sysdump_time(member.path))
+        self._parse(member, self._number, is_striped=is_striped)
+
+    def _parse(
+        self, member: Member, number: int, *, is_striped: bool = False, resumes: Resumption | None = None
+    ) -> None:
+        placement, last_line = place(member.path), 0
+        output = FileOutput(
+            member.path, number, file_id(self._id, number), placement.origin, sysdump_time(member.path), resumes=resumes
+        )
+        lines_before = resumes.first_new_line - 1 if resumes else 0
         # Every share meets the faults of a striped file's stream, and one reports them.
         reports_stream = self._is_first or not is_striped
 
         def announce(block: Block) -> Block:
             nonlocal last_line
+            block = block._replace(first_line=block.first_line + lines_before)
             last_line = block.first_line + block.lines - 1
             self._progress(self.walker.bytes_read, member.path)
             return block
@@ -125,7 +146,9 @@ class CaptureReader:
         )
         try:
             kept = self._pack.record(self._dealer.stripes(blocks) if is_striped else blocks)
-            self._parser.parse(kept, output, is_log=placement.is_log)
+            self._parser.parse(
+                chain([resumes.recap] if resumes and resumes.recap else [], kept), output, is_log=placement.is_log
+            )
         except (LimitExceededError, OSError, MemoryError, Interrupted):
             raise
         except Exception as error:
@@ -135,22 +158,17 @@ class CaptureReader:
             output.complain(
                 last_line or None, f"The file is damaged: {damage}. What came before was read.", always=True
             )
-        self._contents.files.append(
-            FileResult(
-                record=self._record(output),
-                problems=output.problems,
-                signals=output.signals,
-                coverage=output.coverage,
-                objects=list(output.objects),
-                captured=output.captured or list(filter(None, [output.written])),
-                is_current=placement.is_current,
-                is_stripe=is_striped,
-            )
-        )
+        capture = self._read_so_far
+        capture.files.append(self._record(output, is_whole=not (is_striped or resumes)))
+        capture.problems += output.problems
+        capture.signals += output.signals
+        capture.coverage += output.coverage
+        capture.observations += output.objects.values()
+        capture.divided_files += [number] if is_striped else []
 
-    def _record(self, output: FileOutput) -> FileRecord:
-        problems = output.problems
-        status: FileStatus = "read" if output.format else "failed" if problems else "skipped"
+    def _record(self, output: FileOutput, *, is_whole: bool) -> FileRecord:
+        problems, captured = output.problems, output.captured or [*filter(None, [output.written])]
+        status: FileStatus = "read" if output.format or output.resumes else "failed" if problems else "skipped"
         # A file that failed may be a Secret that could not be recognised as one, so only what was read is shown.
         if status != "read":
             self._pack.discard()
@@ -163,6 +181,10 @@ class CaptureReader:
             lines=self._pack.lines,
             blocks=self._pack.index,
             withheld=output.withheld,
+            checksum=self._pack.checksum if is_whole else 0,
+            capture_began=min(captured, default=None),
+            captured_at=max(captured, default=None),
+            unfinished_from=output.unfinished_from if output.resumes else None,
         )
 
 

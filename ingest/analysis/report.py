@@ -8,8 +8,8 @@ import msgspec
 
 from ingest.analysis.capture import Capture
 from ingest.analysis.diagnosis.answer import Diagnosis
+from ingest.analysis.evidence import ClusterEvidence
 from ingest.analysis.identities import ORPHANED_IDENTITY
-from ingest.analysis.matching import Gathered
 from ingest.facts import CRASH_LOOP, Container, Endpoint, Event, Identity, Installer, Node, Operator, Pod
 from ingest.parsers.crashes import CRASH
 from ingest.parsers.lines.webhooks import CANCELLED, FAILURE, TIMEOUT
@@ -23,9 +23,8 @@ __all__ = ["Report", "build_report", "describe", "describe_diagnosis", "summaris
 Report = dict[str, Any]
 
 
-def summarise(capture: Capture, gathered: Gathered, diagnosis: Diagnosis | None = None) -> Report:
+def summarise(capture: Capture, evidence: ClusterEvidence, diagnosis: Diagnosis | None = None) -> Report:
     """The part of the report that depends on this capture alone."""
-    evidence = gathered.evidence
     containers = capture.all(Container)
     causes: Counter[Value] = Counter()
     for signal in evidence.signals(FAILURE):
@@ -34,7 +33,7 @@ def summarise(capture: Capture, gathered: Gathered, diagnosis: Diagnosis | None 
     summary = {
         **({"diagnosis": describe_diagnosis(diagnosis)} if diagnosis else {}),
         "versions": versions(evidence),
-        "advisories": gathered.advisories,
+        "advisories": evidence.advisories,
         "captured_at": capture.captured_at,
         "counts": {
             "nodes": len(capture.all(Node)),
@@ -49,7 +48,7 @@ def summarise(capture: Capture, gathered: Gathered, diagnosis: Diagnosis | None 
             "webhook_timeouts": causes[TIMEOUT],
             "webhook_other_failures": causes.total() - causes[TIMEOUT] - causes[CANCELLED],
             "webhook_cancelled": causes[CANCELLED],
-            "audit_requests": gathered.audit_requests,
+            "audit_requests": evidence.audit_requests,
             "identities": len(capture.all(Identity)),
             "endpoints": len(capture.all(Endpoint)),
             "orphaned_identities": total(evidence.signals(ORPHANED_IDENTITY)),

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from msgspec.structs import replace
 
 from ingest.analysis.capture import file_id, split_file_id
+from ingest.analysis.evidence import Files
 from ingest.facts import EtcdAlarm, EtcdStatus, Fact, Installer, NodeRevision, ObjectStatus
 from ingest.parsers.objects.pods import OPERANDS, RESTART
 from ingest.parsers.output import Fields
@@ -25,21 +26,27 @@ _MIB = 1 << 20
 
 
 class States:
-    def __init__(self, signals: Iterable[Signal], coverage: Sequence[Coverage], path_of: Callable[[str], str]) -> None:
-        self._coverage, self._path_of = coverage, path_of
+    def __init__(
+        self,
+        signals: Iterable[Signal],
+        coverage: Sequence[Coverage],
+        path_of: Callable[[str], str],
+        collection_of: Callable[[str], str] = lambda source: split_file_id(source)[0],
+    ) -> None:
+        self._coverage, self._path_of, self._collection_of = coverage, path_of, collection_of
         exits = [(item.citation.file_id, item.time) for item in signals if item.kind == RESTART and item.time]
         ends = [(span.file_id, span.end) for span in coverage if span.end and not span.year_guessed]
         self._first_exit = min((time for _, time in exits), default=None)
-        # A capture is judged at its own time, which is as late as anything in it.
+        # Files that were collected together are judged at their own time, which is as late as anything in them.
         self._as_of: dict[str, datetime] = {}
         for source, time in (*exits, *ends):
-            capture = split_file_id(source)[0]
-            self._as_of[capture] = max(time, self._as_of.get(capture, time))
+            collection = collection_of(source)
+            self._as_of[collection] = max(time, self._as_of.get(collection, time))
 
     def coverage(self) -> Iterator[Coverage]:
         """A pod's status keeps each container's latest exit, so it shows that none came later, up to the capture."""
         for span in self._coverage:
-            if span.source == "pods" and self._first_exit and (now := self._as_of.get(split_file_id(span.file_id)[0])):
+            if span.source == "pods" and self._first_exit and (now := self._now(span.file_id)):
                 yield Coverage(source="pods:exits", start=min(self._first_exit, now), end=now, file_id=span.file_id)
 
     def signals(self, facts: Sequence[tuple[str, Fact]]) -> Iterator[Signal]:
@@ -53,23 +60,26 @@ class States:
                 sizes: Fields = {"mib": fact.size // _MIB, "mib_in_use": fact.size_in_use // _MIB}
                 yield self._signal(ETCD_SIZE, capture, fact, {"member": fact.member, **sizes})
 
-    def running(self, facts: Sequence[tuple[str, Fact]], captured_at: Mapping[str, datetime]) -> Iterator[Signal]:
+    def running(self, facts: Sequence[tuple[str, Fact]], files: Files) -> Iterator[Signal]:
         """One for each ready container. It has a time only if its capture states one."""
         for capture, fact in ((capture, fact) for capture, fact in facts if isinstance(fact, ObjectStatus)):
             for name in fact.details.get("running", ()):
-                signal, time = self._signal(RUNNING, capture, fact, {}), captured_at.get(capture)
+                signal, time = self._signal(RUNNING, capture, fact, {}), files[file_id(capture, fact.file)].captured_at
                 yield replace(signal, time=time, end=time, origin=Origin(name, fact.node, fact.namespace, fact.name))
 
     def up_to_capture(self, signal: Signal) -> Signal:
         """Let a state last until its capture, so that it shares an episode with the log lines that it caused."""
-        if not (signal.is_current and (now := self._as_of.get(split_file_id(signal.citation.file_id)[0]))):
+        if not (signal.is_current and (now := self._now(signal.citation.file_id))):
             return signal
         return replace(signal, time=signal.time or now, end=max(now, signal.end or now))
+
+    def _now(self, source: str) -> datetime | None:
+        return self._as_of.get(self._collection_of(source))
 
     def _rollout(self, capture: str, status: NodeRevision, starts: Mapping[tuple[str, str, int], datetime]) -> Signal:
         revision, has_failed = max(status.target, status.failed), status.failed > status.current
         since = starts.get((status.operand, status.node, revision)) or (status.failed_time if has_failed else None)
-        if since and (now := self._as_of.get(capture)):
+        if since and (now := self._now(file_id(capture, status.file))):
             progress = "overdue" if now - since > _OVERDUE else "recent"
         else:
             progress = "failing" if has_failed else "unknown"

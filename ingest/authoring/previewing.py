@@ -8,19 +8,19 @@ from django.conf import settings
 from msgspec.structs import replace
 
 from ingest import models
-from ingest.analysis.assembling import best_copies
+from ingest.analysis.audit_table import audit_requests
 from ingest.analysis.capture import file_id
-from ingest.analysis.matching import MATCHED_FACTS, Material, find, gather
-from ingest.current_state import current_facts
+from ingest.analysis.matching import find, merge_all
+from ingest.analysis.merge.merger import is_of_a_moment
 from ingest.parsers.clock import add_years
 from ingest.parsers.files import FileParser
 from ingest.parsers.framing import hides_text
 from ingest.parsers.logs import spellings
-from ingest.parsers.output import ApiObject, FileOutput
+from ingest.parsers.output import FileOutput
 from ingest.readers.layouts import place
 from ingest.readers.text import Block
-from ingest.rows import load_coverage, load_signals
-from ingest.storage import Texts, local_path, open_texts
+from ingest.storage import Texts, open_texts
+from ingest.store.loading import StoredEvidence, audit_files
 from patterns.findings import Finding
 from patterns.schema import Pattern, as_list
 from patterns.signals import Signal
@@ -76,15 +76,13 @@ def preview(pattern: Pattern) -> Preview:
 
 
 def _match(pattern: Pattern, uploads: Sequence[models.Upload], own: Sequence[Signal], texts: Texts) -> list[Finding]:
-    files = models.SourceFile.objects.filter(upload__in=uploads).values_list("upload", "number", "path")
-    paths = {file_id(str(upload), number): path for upload, number, path in files}
+    stored = StoredEvidence(uploads)
     # An earlier version of the pattern may have left signals of the same kinds.
-    kinds = pattern.signals.kinds()
-    stored = [signal for signal in load_signals(uploads, paths.__getitem__) if signal.kind not in kinds]
-    facts = current_facts(MATCHED_FACTS, uploads)
-    audit_files = [local_path(str(upload.audit)) for upload in uploads if upload.audit]
-    material = Material([*stored, *own], load_coverage(uploads), facts, audit_files, paths.__getitem__)
-    return find(gather(material, [pattern]).evidence, [pattern], texts.by_id)
+    rows = models.Signal.objects.filter(upload__in=uploads).exclude(kind__in=pattern.signals.kinds())
+    signals = [*stored.signals(rows), *(signal for signal in own if signal.citation.file_id in stored.files)]
+    merger = stored.merger([signal for signal in signals if not is_of_a_moment(signal)])
+    requests = audit_requests(files) if (files := audit_files(uploads)) else None
+    return find(merge_all(merger, list(filter(is_of_a_moment, signals)), requests, [pattern]), [pattern], texts.by_id)
 
 
 class _Scan:
@@ -103,7 +101,6 @@ class _Scan:
             return []
         parser = FileParser([self._pattern], lambda row: None, settings.LIMITS, upload.as_of or upload.created)
         signals: list[Signal] = []
-        copies: list[ApiObject] = []
         for file in upload.files.filter(status="read").order_by("number").iterator():
             if self._may_hold(file):
                 placement = place(file.path)
@@ -112,11 +109,9 @@ class _Scan:
                 )
                 parser.parse(self._in_time(self._texts.of(file).blocks()), output, is_log=placement.is_log)
                 signals += _as_stored(output, file)
-                copies += map(ApiObject._make, output.objects)
             if self.ran_out:
                 break
             self.size += file.size
-        signals += [signal for copy in best_copies(copies) for signal in copy.signals]
         return [signal for signal in signals if signal.kind in self._pattern.signals.kinds()]
 
     def _may_hold(self, file: models.SourceFile) -> bool:
@@ -137,7 +132,8 @@ def _as_stored(output: FileOutput, file: models.SourceFile) -> Iterator[Signal]:
     """Give signals the year and the node that the file got from the rest of its upload."""
     start = min((span.start for span in output.coverage if span.start), default=None)
     years = file.start.year - start.year if file.start and start else 0
-    for signal in output.signals:
+    yield from (signal for signal in output.signals if signal.api_object)
+    for signal in (signal for signal in output.signals if not signal.api_object):
         origin = signal.origin
         if file.pod and origin.pod == output.origin.pod:
             origin = replace(origin, node=origin.node or file.node, component=origin.component or file.component)

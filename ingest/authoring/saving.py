@@ -1,5 +1,6 @@
 """Saves and deletes the team's patterns, and brings the stored findings into line."""
 
+import msgspec
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
@@ -25,7 +26,8 @@ def save_pattern(pattern: Pattern, source: str, editor: str, replacing: TeamPatt
                 TeamPattern.objects.create(**values)
                 return
             unchanged = TeamPattern.objects.filter(pk=replacing.pk, updated=replacing.updated)
-            if version != version_of(replacing) or not unchanged.update(**values):
+            applied = [rule for rule in replacing.applied_rules if rule in _rules(pattern)]
+            if version != version_of(replacing) or not unchanged.update(**values, applied_rules=applied):
                 raise ConflictError(
                     "Someone else saved this pattern since you opened it. Save again to replace theirs."
                 )
@@ -36,19 +38,25 @@ def save_pattern(pattern: Pattern, source: str, editor: str, replacing: TeamPatt
 
 
 def apply_to_stored(pattern: Pattern) -> None:
-    """Only new log and event signals need the files to be read again."""
-    if pattern.signals.logs or pattern.signals.events:
+    """Only a new log or event signal needs the files to be read again."""
+    row = TeamPattern.objects.filter(name=pattern.id)
+    applied = row.values_list("applied_rules", flat=True).first() or []
+    if any(rule not in applied for rule in _rules(pattern)):
         read_all_again()
+        row.update(applied_rules=_rules(pattern))
         return
     for cluster in Cluster.objects.filter(uploads__included=True).distinct():
-        with transaction.atomic():
-            evidence_changed(cluster)
+        evidence_changed(cluster)
 
 
 @transaction.atomic
 def delete_pattern(row: TeamPattern) -> None:
     row.delete()
     _withdraw(row.name)
+
+
+def _rules(pattern: Pattern) -> list[str]:
+    return [msgspec.json.encode(rule).decode() for rule in (*pattern.signals.logs, *pattern.signals.events)]
 
 
 def _withdraw(name: str) -> None:

@@ -21,7 +21,6 @@ class Migration(migrations.Migration):
                         to="ingest.cluster",
                     ),
                 ),
-                ("evidence_version", models.IntegerField()),
                 ("document", models.JSONField()),
             ],
         ),

@@ -10,6 +10,7 @@ from ingest.models.derived import (
     WebhookFailure,
 )
 from ingest.models.etcd import EtcdAlarm, EtcdHealth, EtcdMember, EtcdStatus
+from ingest.models.evaluation import Mark, MergedSlice
 from ingest.models.evidence import Coverage, Problem, Signal, SourceFile
 from ingest.models.objects import (
     CapturedAlert,
@@ -22,6 +23,7 @@ from ingest.models.objects import (
     NodeRevision,
     ObjectState,
     ObjectStatus,
+    Observation,
     Operator,
     OperatorCondition,
     Pod,
@@ -37,6 +39,7 @@ from ingest.models.uploads import (
     IndexPiece,
     Job,
     Original,
+    SegmentPiece,
     StoredPart,
     Transfer,
     Upload,
@@ -71,16 +74,20 @@ __all__ = [
     "IndexPiece",
     "Installer",
     "Job",
+    "Mark",
+    "MergedSlice",
     "Node",
     "NodeRevision",
     "ObjectState",
     "ObjectStatus",
+    "Observation",
     "Occurrence",
     "Operator",
     "OperatorCondition",
     "Original",
     "Pod",
     "Problem",
+    "SegmentPiece",
     "Signal",
     "SourceFile",
     "StoredPart",

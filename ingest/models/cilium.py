@@ -10,16 +10,12 @@ class Identity(ObjectState):
     labels = models.TextField()
     namespace = models.TextField()
 
-    superseded = "always"
-
 
 class IdentityClaim(ObjectState):
     number = models.BigIntegerField()
     labels = models.TextField()
     namespace = models.TextField()
     node_ip = models.TextField()
-
-    superseded = "always"
 
 
 class Endpoint(ObjectState):
@@ -28,12 +24,8 @@ class Endpoint(ObjectState):
     identity = models.BigIntegerField()
     node_ip = models.TextField()
 
-    superseded = "always"
-
 
 class IdentitySample(ObjectState):
     series = models.TextField()
     time = models.DateTimeField(null=True)
     count = models.BigIntegerField()
-
-    superseded = "never"

@@ -1,4 +1,4 @@
-"""What a cluster's uploads add up to, with anything that two of them hold counted once. Matching rewrites these."""
+"""What a cluster's uploads add up to, with anything that two of them hold counted once. Evaluating rewrites these."""
 
 from functools import cached_property
 
@@ -35,6 +35,9 @@ class WebhookFailure(Cited):
     policy = models.TextField()
     count = models.BigIntegerField()
 
+    class Meta:
+        indexes = [models.Index(fields=["cluster", "time"])]
+
 
 class Occurrence(Cited):
     """A signal that a screen shows, of a kind that has no table of its own."""
@@ -60,9 +63,12 @@ class AuditRollup(Cited):
     code = models.SmallIntegerField()
     count = models.BigIntegerField()
 
+    class Meta:
+        indexes = [models.Index(fields=["cluster", "time"])]
+
 
 class DerivedHours(models.Model):
-    """For each of the tables above and each hour, a digest of the rows that were written."""
+    """Digests of what the slices and the tables above were worked out from, each with the hours that it bears on."""
 
     cluster = models.OneToOneField(Cluster, models.CASCADE, primary_key=True, related_name="+")
     digests = models.JSONField(default=dict)
@@ -97,8 +103,6 @@ class Finding(models.Model):
 
 class Diagnosis(models.Model):
     cluster = models.OneToOneField(Cluster, models.CASCADE, primary_key=True, related_name="+")
-    # The version of the cluster's evidence that it was worked out from.
-    evidence_version = models.IntegerField()
     document = models.JSONField()
 
     @cached_property

@@ -11,8 +11,6 @@ class EtcdMember(ObjectState):
     endpoint = models.TextField()
     is_learner = models.BooleanField()
 
-    superseded = "always"
-
 
 class EtcdStatus(ObjectState):
     member = models.TextField()
@@ -35,5 +33,3 @@ class EtcdHealth(ObjectState):
 class EtcdAlarm(ObjectState):
     member = models.TextField()
     alarm = models.TextField()
-
-    superseded = "always"

@@ -1,4 +1,4 @@
-"""What was read from one upload. These rows change only when the upload is read again."""
+"""What was read from one upload. These rows change only when it is read again, or a batch is appended to it."""
 
 from django.db import models
 
@@ -40,6 +40,10 @@ class SourceFile(Written):
     end = models.DateTimeField(null=True)
     blocks = models.JSONField()
     withheld = models.JSONField()
+    checksum = models.BigIntegerField(default=0)
+    capture_began = models.DateTimeField(null=True)
+    captured_at = models.DateTimeField(null=True)
+    unfinished_from = models.BigIntegerField(null=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["upload", "number"], name="one_file_per_number")]
@@ -66,6 +70,14 @@ class Signal(Cited, Written):
     field_lines = models.JSONField()
     count = models.BigIntegerField()
     keys = models.BinaryField()
+    api_object = models.TextField(default="")
+    rank = models.JSONField(null=True)
+    reading = models.IntegerField(default=0)
+    # Such signals are merged into slices, and an evaluation loads only those of the times that have changed.
+    is_of_a_moment = models.BooleanField(default=False)
+
+    class Meta:
+        indexes = [models.Index(fields=["upload", "is_of_a_moment", "time"])]
 
 
 class Coverage(Written):

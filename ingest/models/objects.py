@@ -1,6 +1,6 @@
 """API objects as each upload captured them. `ingest.facts` describes the fields."""
 
-from typing import ClassVar, Literal, Self
+from typing import Self
 
 from django.db import models
 
@@ -8,14 +8,27 @@ from ingest.models.evidence import Cited
 from ingest.models.uploads import Cluster
 
 
-class ObjectState(Cited):
-    key = models.TextField()
-    # Whether this is the cluster's latest word on the object.
+class Observation(Cited):
+    """One copy of one object. Its facts are the rows below that carry its ID."""
+
+    # Chosen by the reader, so that the facts can be inserted in bulk beside it.
+    id = models.BigIntegerField(primary_key=True)
+    reading = models.IntegerField()
+    api_object = models.TextField(db_index=True)
+    rank = models.JSONField()
+    has_fault = models.BooleanField()
+    aliases = models.JSONField()
+    known_by = models.TextField()
+    # The models that hold its facts.
+    kinds = models.JSONField()
     is_current = models.BooleanField(default=False)
 
-    # What a newer upload says by leaving an object out: "bundle", that it is gone if the upload is a whole bundle;
-    # "always", that it is gone; "never", nothing, since these rows are history.
-    superseded: ClassVar[Literal["bundle", "always", "never"]] = "bundle"
+
+class ObjectState(Cited):
+    key = models.TextField()
+    observation = models.BigIntegerField(null=True, db_index=True)
+    # Whether this is the present state of the object. It repeats the observation's, so that pages need no join.
+    is_current = models.BooleanField(default=False)
 
     class Meta:
         abstract = True
@@ -102,8 +115,6 @@ class Event(ObjectState):
     last_time = models.DateTimeField(null=True)
     age = models.BigIntegerField(null=True)
 
-    superseded = "never"
-
     class Meta:
         indexes = [models.Index(fields=["upload", "last_time"])]
 
@@ -159,8 +170,6 @@ class CapturedAlert(ObjectState):
     summary = models.TextField()
     since = models.DateTimeField(null=True)
 
-    superseded = "never"
-
 
 class ObjectStatus(ObjectState):
     kind = models.TextField()
@@ -174,4 +183,4 @@ class ObjectStatus(ObjectState):
 
 
 class Deletion(ObjectState):
-    superseded = "never"
+    pass

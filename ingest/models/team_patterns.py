@@ -9,6 +9,8 @@ class TeamPattern(models.Model):
     name = models.CharField(max_length=100, unique=True)
     source = models.TextField()
     editor = models.TextField()
+    # Those of its log and event signals that every stored upload has been read with, or is waiting to be.
+    applied_rules = models.JSONField(default=list)
     updated = models.DateTimeField(default=timezone.now)
 
     class Meta:

@@ -10,7 +10,7 @@ from django.utils import timezone
 class Cluster(models.Model):
     name = models.CharField(max_length=200, unique=True)
     created = models.DateTimeField(default=timezone.now)
-    # Raised whenever the evidence changes, so that a match of older evidence is never published.
+    # Raised when evidence or a pattern is taken away, so that an evaluation which still has it is never published.
     evidence_version = models.IntegerField(default=0)
     # Raised whenever open pages should refresh, so that one that was not connected can tell that it missed something.
     page_version = models.IntegerField(default=0)
@@ -36,6 +36,9 @@ class State(models.TextChoices):
     FAILED = "failed"
 
 
+PENDING = (State.QUEUED, State.RUNNING)
+
+
 class Upload(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     cluster = models.ForeignKey(Cluster, models.CASCADE, related_name="uploads")
@@ -55,8 +58,14 @@ class Upload(models.Model):
     cluster_uid = models.TextField(default="")
     question = models.TextField(default="")
     captured_at = models.DateTimeField(null=True)
-    # Set if this is a segment of streamed evidence, which grows until it is full.
+    # Set if this is a segment of streamed evidence. Batches are appended to it for as long as it is open.
     streamed_until = models.DateTimeField(null=True)
+    is_open = models.BooleanField(default=False)
+    # Counts the times that it was read. Rows are written ahead under the next number, and count once this reaches it.
+    reading = models.IntegerField(default=0)
+    # A pattern looks for lines that were passed over, so it waits for its turn to be read again.
+    is_stale = models.BooleanField(default=False)
+    # A segment gets these three files only when it is closed and its pieces are joined.
     pack = models.FileField(max_length=200)
     audit = models.FileField(max_length=200)
     # Made after the verdict, by a job of its own.
@@ -74,7 +83,7 @@ class Upload(models.Model):
 
     @property
     def is_pending(self) -> bool:
-        return self.state in (State.QUEUED, State.RUNNING)
+        return self.state in PENDING
 
     @property
     def as_of(self) -> datetime | None:
@@ -138,6 +147,16 @@ class Job(models.Model):
     error = models.TextField(default="")
     share = models.SmallIntegerField(default=0)
     shares = models.SmallIntegerField(default=1)
+    # An evaluation that only streamed evidence is waiting for.
+    is_live = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["cluster"], condition=models.Q(kind="match", state="running"), name="one_evaluation_at_a_time"
+            )
+        ]
+        indexes = [models.Index(fields=["cluster", "state"])]
 
 
 class StoredPart(models.Model):
@@ -165,6 +184,22 @@ class IndexPiece(models.Model):
 
     class Meta:
         ordering = ["number"]
+
+
+class SegmentPiece(models.Model):
+    """What some batches added to a segment. Small pieces are joined into larger ones, and in the end into one."""
+
+    upload = models.ForeignKey(Upload, models.CASCADE, related_name="pieces")
+    size = models.BigIntegerField()
+    # By the number of each file, the line after its last, and its blocks in `pack`.
+    files = models.JSONField()
+    pack = models.FileField(max_length=200)
+    audit = models.FileField(max_length=200)
+    log_index = models.FileField(max_length=200)
+    is_indexed = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["id"]
 
 
 class Batch(models.Model):

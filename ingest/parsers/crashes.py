@@ -68,6 +68,11 @@ class CrashReader:
     def is_following(self) -> bool:
         return bool(self._open)
 
+    @property
+    def unfinished(self) -> list[int]:
+        """The header line of each dump whose stack may go on."""
+        return [dump.header.number for dump in self._open.values()]
+
     def is_header(self, line: LogLine) -> bool:
         return bool(self._header(line))
 

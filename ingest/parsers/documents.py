@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 
 import ryaml
 
+from ingest.facts import WHOLE
+
 # These begin with their literal and look back for the start of the line, which is many times as fast as `^`.
 _DOCUMENT_BREAK = re.compile(r"---(?<![^\n]---)(?: .*)?$", re.MULTILINE)
 _ITEMS = re.compile(r"items:(?<![^\n]items:) *\n(?:[ ]*(?:#.*)?\n)*(?P<indent> *)- ", re.MULTILINE)
@@ -28,8 +30,6 @@ _ESCAPES = re.compile(r"\\\\|\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|(?P<bad>\\u0
 _ITEMS_HELD = 2000
 _JSON = json.JSONDecoder(strict=False)
 
-# How much of an object a copy shows: a row of a table, what `describe` prints, or all of it.
-ROW, DESCRIPTION, WHOLE = range(3)
 # The name of an object whose own was cut off.
 UNNAMED = "(unnamed)"
 

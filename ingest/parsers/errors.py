@@ -10,7 +10,7 @@ from ingest.parsers import reasons
 from ingest.parsers.components import ALL_IN_ONE, guess_component, known_component
 from ingest.parsers.framing import LogLine
 from ingest.parsers.harmless import harmless_entry
-from ingest.parsers.output import Fields, FileOutput, safe_text
+from ingest.parsers.output import Fields, FileOutput, occurrence_key, safe_text
 from ingest.parsers.reasons import Found, find_reason
 from ingest.parsers.targets import find_target
 from patterns.signals import Origin, Signal
@@ -66,7 +66,7 @@ _VARYING = re.compile(r'(?<=[= ])"[^"]*"|\b[^\W\d]*+\d\w*')
 
 _MESSAGE_CHARACTERS = 1500
 _TEMPLATE_CHARACTERS = 60
-_RUNS_PER_WRITER = 30
+RUNS_PER_WRITER = 30
 # Controllers back off to over 16 minutes, so a longer pause continues a run only if the pauses have been growing.
 _PAUSE = timedelta(minutes=6)
 BACKOFF = 2.5
@@ -93,8 +93,7 @@ class _Run:
     longest_pause: timedelta = timedelta()
 
     def goes_on_at(self, time: datetime | None) -> bool:
-        is_soon = not (time and self.end) or time - self.end <= max(_PAUSE, self.longest_pause * BACKOFF)
-        return is_soon and not self.is_over
+        return not self.is_over and (not (time and self.end) or continues_run(time - self.end, self.longest_pause))
 
     def add(self, line: int, time: datetime | None) -> None:
         if time and self.end:
@@ -110,8 +109,13 @@ class ErrorReader:
         # The number, level and message of the latest line whose last value follows on the next lines.
         self._opening = (0, "", "")
 
-    def read(self, line: LogLine, time: datetime | None, origin: Origin) -> None:
+    def unfinished(self, last_line: int) -> list[int]:
+        return [last_line] if self._opening[0] == last_line else []
+
+    def read(self, line: LogLine, time: datetime | None, origin: Origin, *, counts: bool = True) -> None:
         level, message = self._with_opening(line)
+        if not counts:
+            return
         self.saw_a_level |= bool(level)
         found = find_reason(message[:20_000])
         if not level and (_PLAIN_ERROR.match(message) or (found and _FAILURE.search(message))):
@@ -136,7 +140,7 @@ class ErrorReader:
         run.add(line.number, time)
         for earlier in runs.values() if kind == START else ():
             earlier.is_over = earlier.kind == ERROR
-        if len(runs) > _RUNS_PER_WRITER:
+        if len(runs) > RUNS_PER_WRITER:
             del runs[min(runs, key=lambda key: _worth(runs[key], run))]
 
     def _with_opening(self, line: LogLine) -> tuple[str, str]:
@@ -157,13 +161,17 @@ class ErrorReader:
                 end=run.end,
                 citation=output.cite(run.line),
                 origin=origin,
-                fields=_fields(run),
+                fields=_fields(run, key),
                 count=run.count,
                 time_inferred=run.time_inferred,
             )
             for origin, runs in self._runs.items()
-            for run in runs.values()
+            for key, run in runs.items()
         ]
+
+
+def continues_run(pause: timedelta, longest_so_far: timedelta) -> bool:
+    return pause <= max(_PAUSE, longest_so_far * BACKOFF)
 
 
 def may_hold_others(origin: Origin) -> bool:
@@ -230,8 +238,9 @@ def _worth(run: _Run, latest: _Run) -> tuple[bool, bool, int]:
     return run is latest, run.kind != ERROR or run.rank == reasons.ROOT, run.last_line
 
 
-def _fields(run: _Run) -> Fields:
+def _fields(run: _Run, key: tuple[object, ...]) -> Fields:
     return {
+        "like": occurrence_key(repr(key)).hex(),
         "level": run.level,
         "message": run.message,
         "part": run.part,

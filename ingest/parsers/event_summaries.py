@@ -8,7 +8,7 @@ from typing import Any
 from ingest.facts import Event
 from ingest.parsers.clock import age_in_seconds, parse_time
 from ingest.parsers.documents import Complain, Item
-from ingest.parsers.output import ApiObject, occurrence_key
+from ingest.parsers.output import occurrence_key
 
 TABLE_HEADING = re.compile(rb"(?:NAMESPACE +)?LAST SEEN +TYPE +REASON +OBJECT +(?:SUBOBJECT +SOURCE +)?MESSAGE.*\n")
 
@@ -67,21 +67,13 @@ def from_insights(value: dict[str, Any]) -> dict[str, Any] | None:
     return _event(value["namespace"], repr(value), **fields)
 
 
-def without_repeated_summaries(copies: list[ApiObject]) -> list[ApiObject]:
-    """A must-gather can hold an Insights archive, and so the same event both in full and in short."""
-    events = [(copy.identity, fact) for copy in copies for fact in copy.facts if isinstance(fact, Event)]
-    full = {
-        (namespace, event.reason, event.message.strip())
-        for _, event in events
-        if not event.key.startswith(_SUMMARY)
-        for namespace in (event.namespace, "")
-    }
-    repeated = {
-        identity
-        for identity, event in events
-        if event.key.startswith(_SUMMARY) and (event.namespace, event.reason, event.message.strip()) in full
-    }
-    return [copy for copy in copies if copy.identity not in repeated]
+def is_summary(event: Event) -> bool:
+    return event.key.startswith(_SUMMARY)
+
+
+def aliases(event: Event) -> list[str]:
+    """What a summary of this event is known by, with its namespace and without."""
+    return [occurrence_key(namespace, event.reason, event.message.strip()).hex() for namespace in (event.namespace, "")]
 
 
 def _event(namespace: object, content: str, **fields: object) -> dict[str, Any]:

@@ -19,6 +19,7 @@ from ingest.parsers.output import FileOutput
 from ingest.parsers.tables import TABLES
 from ingest.parsers.terminal.prompts import Prompt, count_prompts, split_at_prompts
 from ingest.parsers.terminal.reading import FORMAT, CommandOutput
+from ingest.readers.layouts import STREAMED_OBJECTS
 from ingest.readers.text import Block
 from patterns.schema import Pattern
 
@@ -73,6 +74,10 @@ class FileParser:
             output.skip_reason = EMPTY
         elif output.path.rpartition("/")[2] == "timestamp" and (times := _capture_times(head)):
             output.format, output.captured = "capture time", times
+        elif output.path == STREAMED_OBJECTS:
+            # It has one object to a line, and may be larger than any one document.
+            for block in blocks:
+                self._read_document(iter([block]), "json", output)
         elif is_log:
             self._read_sections(blocks, "", output, is_log=True)
         elif _is_transcript(output.path, head):

@@ -123,8 +123,13 @@ class Framer:
     def is_mid_line(self) -> bool:
         return bool(self._unfinished)
 
+    @property
+    def unfinished(self) -> list[int]:
+        """Where each line begins that the runtime split, and whose last part has not come."""
+        return [line.number for line in self._unfinished.values()]
+
     def holds_part_from_before(self, number: int) -> bool:
-        return any(line.number < number for line in self._unfinished.values())
+        return any(first < number for first in self.unfinished)
 
     def feed(self, number: int, raw: str) -> list[LogLine]:
         line, stream, is_partial = self._unwrap(number, raw)

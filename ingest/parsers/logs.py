@@ -14,7 +14,7 @@ from ingest.parsers.components import guess_component
 from ingest.parsers.exports import Shipped
 from ingest.parsers.framing import Framer, LogLine, hides_text
 from ingest.parsers.lines.base import LineParser
-from ingest.parsers.output import Buckets, FileOutput
+from ingest.parsers.output import Buckets, FileOutput, Resumption
 from ingest.readers.text import Block
 from patterns.signals import Coverage, Origin, Signal
 
@@ -62,19 +62,25 @@ class Scanner:
 class LogReader:
     def __init__(self, output: FileOutput, scanner: Scanner, audit: AuditFile, *, is_log: bool, now: datetime) -> None:
         self._output, self._scanner, self._audit, self._is_log, self._now = output, scanner, audit, is_log, now
-        self._component = output.origin.component
-        self._clock = Clock()
+        resumes = output.resumes or Resumption()
+        self._component = output.origin.component or resumes.component
+        self._clock = Clock(resumes.time)
         self._framer = Framer(self._clock, lenient=not is_log)
         self._buckets = Buckets()
         self._crashes = crashes.CrashReader(output, lenient=not is_log)
         self._errors = errors.ErrorReader()
         self._first_time: datetime | None = None
-        self._last_time: datetime | None = None
+        self._last_time = resumes.time
         self._latest_time: datetime | None = None
         self._writers: dict[Origin, None] = {}
+        self._first_new_line, self._last_line = resumes.first_new_line, 0
+        # While true, the lines were counted by an earlier batch, and only a crash is read from them again.
+        self._is_recap = False
 
     def read(self, blocks: Iterable[Block]) -> None:
         for block in blocks:
+            self._is_recap = block.first_line < self._first_new_line
+            self._last_line = block.first_line + block.lines - 1
             if self._audit.opens(block):
                 for number, raw in self._audit.read_block(block):
                     self._read_stray_line(number, raw)
@@ -92,7 +98,9 @@ class LogReader:
         self._finish()
 
     def _finish(self) -> None:
-        for line in self._framer.flush():
+        unfinished = (*self._framer.unfinished, *self._crashes.unfinished, *self._errors.unfinished(self._last_line))
+        self._output.unfinished_from = min(unfinished, default=None)
+        for line in () if self._output.resumes else self._framer.flush():
             self._parse(line)
         self._crashes.finish()
         self._audit.finish(is_only_content=self._first_time is None)
@@ -168,13 +176,13 @@ class LogReader:
         if line.time:
             self._advance(line.time)
         time, origin = self._last_time, self._origin(line)
-        self._errors.read(line, time, origin)
+        self._errors.read(line, time, origin, counts=not self._is_recap)
         if self._crashes.is_header(line):
             self._crashes.begin(line, time, origin)
             return
         if self._crashes.is_following:
             self._crashes.follow(line)
-        for parser in self._scanner.parsers_for(line):
+        for parser in () if self._is_recap else self._scanner.parsers_for(line):
             if sighting := parser.read(line, origin.component or self._component):
                 self._buckets.add(sighting, origin, line.number, time, line.time is None, _content(line))
 

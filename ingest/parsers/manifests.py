@@ -9,15 +9,16 @@ from functools import cache
 from typing import Any, NamedTuple
 
 import msgspec
+from msgspec.structs import astuple, replace
 
-from ingest.facts import Container, Deletion, Event, ObjectStatus
+from ingest.facts import ROW, WHOLE, Container, Deletion, Event, Fact, ObjectStatus, Observation, Rank
 from ingest.parsers import event_summaries, exports
 from ingest.parsers.audit import AuditEvent, AuditFile
-from ingest.parsers.documents import UNNAMED, WHOLE, Item, json_items, yaml_items
+from ingest.parsers.documents import UNNAMED, Item, json_items, yaml_items
 from ingest.parsers.lines.base import LineParser
 from ingest.parsers.objects import ANY_KIND, OBJECT_KINDS, ObjectKind, events, kind_by_shape, pods
 from ingest.parsers.objects.parsed import Parsed
-from ingest.parsers.output import ApiObject, FileOutput
+from ingest.parsers.output import FileOutput
 from ingest.parsers.records import Record, read_record
 from ingest.parsers.view import View
 from patterns.schema import EventSignal
@@ -92,7 +93,7 @@ class ManifestReader:
             if "auditID" in item.value:
                 self._audit.add(msgspec.convert(item.value, AuditEvent), item.line, self._output.origin.node)
             elif _is_analysed(kind, item.value):
-                self._output.objects.append(self._read_object(kind, OBJECT_KINDS[kind], item))
+                self._read_object(kind, OBJECT_KINDS[kind], item)
             elif _is_garbled(kind, item.kind):
                 raise ValueError("its `kind` is misspelt, or is not that of its list")
             elif kind:
@@ -102,7 +103,7 @@ class ManifestReader:
                 # Other projects' objects come in any shape, and one that does not fit is no damage.
                 with suppress(ValueError):
                     if View(item.value).conditions():
-                        self._output.objects.append(self._read_object(kind, ANY_KIND, item))
+                        self._read_object(kind, ANY_KIND, item)
             elif unsupported := item.value.keys() & _UNSUPPORTED.keys():
                 raise ValueError(_UNSUPPORTED[min(unsupported)])
             elif not read_record(Record(item.value, self._output, item.line, text, first_line)):
@@ -110,7 +111,7 @@ class ManifestReader:
         except ValueError as error:
             self._output.complain(item.line, f"The {kind or 'object'} cannot be read: {error}.")
 
-    def _read_object(self, kind: str, reader: ObjectKind, item: Item) -> ApiObject:
+    def _read_object(self, kind: str, reader: ObjectKind, item: Item) -> None:
         view, line = View(item.value), item.line
         if not (name := view.name("metadata.name")):
             raise ValueError("it has no `metadata.name`")
@@ -121,25 +122,57 @@ class ManifestReader:
         parsed = Parsed(self._output, line, kind, identity, last_line=item.last_line, source=lambda: self._source(item))
         reader.read(view, parsed)
         times = self._times[reader.source]
-        count = 0
         for fact in parsed.facts:
             if isinstance(fact, Event):
                 events.apply_rules(fact, self._rules.events, parsed)
                 times += filter(None, [fact.last_time])
-                count = fact.count
             elif isinstance(fact, Container):
                 pods.apply_rules(fact, self._rules.logs, parsed)
         # A piece of an object that has lost its name can show a fault, but is no pod or node to list or count.
         if name == UNNAMED:
             parsed.facts = [fact for fact in parsed.facts if isinstance(fact, ObjectStatus) and fact.faults]
-        version = view.name("metadata.resourceVersion")
-        rank = (count, int(version) if version.isdecimal() and len(version) < 20 else 0, int(item.is_deleted))
-        if item.fullness < WHOLE:
-            rank = (count, item.fullness - WHOLE, line)
-        # An event that has expired from the cluster stays in its history.
-        if item.is_deleted and kind != "Event":
-            parsed.facts = [Deletion(**parsed.place(f"{type(fact).__name__} {fact.key}")) for fact in parsed.facts]
-        return ApiObject(parsed.known_as or (kind, identity), rank, parsed.facts, parsed.signals)
+        self._output.observe(_observation(view, item, parsed), parsed.signals)
+
+
+def _observation(view: View, item: Item, parsed: Parsed) -> Observation:
+    kind, name = parsed.kind, view.name("metadata.name")
+    observation = Observation(
+        api_object="//".join(parsed.known_as)
+        if parsed.known_as
+        else f"{kind}/{view.name('metadata.namespace')}/{name}",
+        rank=_rank(view, item, parsed.facts),
+        file_id=parsed.output.file_id,
+        line=item.line,
+        has_fault=any(isinstance(fact, ObjectStatus) and fact.faults for fact in parsed.facts),
+        aliases=[f"{kind}//{name}"],
+        facts=parsed.facts,
+    )
+    # An event that has expired from the cluster stays in its history.
+    if event := next((fact for fact in parsed.facts if isinstance(fact, Event)), None):
+        aliases = event_summaries.aliases(event)
+        if event_summaries.is_summary(event):
+            observation = replace(observation, rank=observation.rank._replace(fullness=ROW), known_by=aliases[0])
+        return replace(observation, api_object=f"Event//{event.key}", aliases=[] if observation.known_by else aliases)
+    if item.is_deleted:
+        gone: list[Fact] = [Deletion(**parsed.place(f"{type(fact).__name__} {fact.key}")) for fact in parsed.facts]
+        return replace(observation, facts=gone, has_fault=False)
+    return replace(observation, known_by=observation.api_object) if item.fullness < WHOLE else observation
+
+
+def _rank(view: View, item: Item, facts: Sequence[Fact]) -> Rank:
+    repeats = sum(fact.count for fact in facts if isinstance(fact, Event))
+    if item.fullness < WHOLE:
+        return Rank(repeats, item.fullness)
+    version = view.name("metadata.resourceVersion")
+    times = (value for fact in facts for value in astuple(fact) if isinstance(value, datetime))
+    return Rank(
+        repeats,
+        WHOLE,
+        int(version) if version.isdecimal() and len(version) < 19 else 0,
+        int(item.is_deleted),
+        int(latest.timestamp()) if (latest := max(times, default=None)) else 0,
+        sum(fact.restarts for fact in facts if isinstance(fact, Container)),
+    )
 
 
 def _audits_a_secret(value: dict[str, Any]) -> bool:

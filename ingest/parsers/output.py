@@ -2,15 +2,18 @@
 
 import hashlib
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import lru_cache
 from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from ingest.facts import Fact
+from ingest.facts import Fact, Observation, Rank
 from ingest.masking import mask
+from ingest.readers.text import Block
 from patterns.signals import Citation, Coverage, Origin, Signal, Value
 
 KEY_BYTES = 8
@@ -34,13 +37,14 @@ class Sighting(NamedTuple):
     fields: Fields
 
 
-class ApiObject(NamedTuple):
-    """One copy of an object. Of the copies that share an identity, the one of highest rank is kept."""
+class Resumption(NamedTuple):
+    """Where the last batch left a streamed file."""
 
-    identity: tuple[str, str]
-    rank: tuple[int, ...]
-    facts: list[Fact]
-    signals: list[Signal]
+    first_new_line: int = 1
+    # Earlier lines that are parsed again, because they begin something that was unfinished.
+    recap: Block | None = None
+    component: str = ""
+    time: datetime | None = None
 
 
 @dataclass
@@ -63,12 +67,17 @@ class FileOutput:
     written: datetime | None = None
     format: str = ""
     skip_reason: str = ""
-    objects: list[ApiObject] = field(default_factory=list)
+    # The latest copy of each object.
+    objects: dict[str, Observation] = field(default_factory=dict)
     signals: list[Signal] = field(default_factory=list)
     coverage: list[Coverage] = field(default_factory=list)
     captured: list[datetime] = field(default_factory=list)
     # Ranges of lines that are never shown, such as a Secret among the items of a List.
     withheld: list[tuple[int, int]] = field(default_factory=list)
+    # Set when these lines are appended to a streamed file.
+    resumes: Resumption | None = None
+    # The first line of anything that the next batch may complete, such as half a panic.
+    unfinished_from: int | None = None
     _problems: list[Problem] = field(default_factory=list)
     _problems_seen: int = 0
 
@@ -76,9 +85,17 @@ class FileOutput:
         """The text is fetched later, and only for the few lines that a finding cites."""
         return Citation(self.path, line, "", self.file_id)
 
-    def add_fact(self, fact: Fact, format_name: str, source: str, rank: int = 0) -> None:
+    def observe(self, observation: Observation, signals: Iterable[Signal] = ()) -> None:
+        """The signals of every copy are kept, since what an older copy showed still happened."""
+        name, rank = observation.api_object, observation.rank
+        if name not in self.objects or rank >= self.objects[name].rank:
+            self.objects[name] = observation
+        self.signals += [replace(signal, api_object=name, rank=tuple(rank)) for signal in signals]
+
+    def add_fact(self, fact: Fact, format_name: str, source: str) -> None:
         """Keep a fact that is not an API object, and note that this file gave that source."""
-        self.objects.append(ApiObject((type(fact).__name__, fact.key), (rank,), [fact], []))
+        name = f"{type(fact).__name__}//{fact.key}"
+        self.observe(Observation(api_object=name, rank=Rank(), file_id=self.file_id, line=fact.line, facts=[fact]))
         self.format = format_name
         if all(span.source != source for span in self.coverage):
             self.coverage.append(Coverage(source=source, start=None, end=None, file_id=self.file_id))

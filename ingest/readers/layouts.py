@@ -72,6 +72,9 @@ _COMPONENT_BY_NAME = [
     )
 ]
 
+STREAMED = "stream/"
+STREAMED_OBJECTS = f"{STREAMED}objects.json"
+
 
 @dataclass(frozen=True)
 class Placement:

@@ -1,1 +1,1 @@
-"""Streamed evidence. Deliveries are gathered into segments, which are read and matched as any upload is."""
+"""Streamed evidence. Deliveries are appended to segments, which are listed and deleted as any upload is."""

@@ -9,7 +9,9 @@ from django.utils import timezone
 
 from ingest import jobs
 from ingest.models import Batch, Cluster, Job
+from ingest.models.uploads import PENDING
 from ingest.readers.streams import zstd
+from ingest.store.marks import lock_cluster
 from ingest.streaming.formats import Lines
 
 _RETRY_HORIZON = timedelta(days=1)
@@ -22,7 +24,7 @@ def receive_batch(cluster: Cluster, lines: Lines) -> int:
         body = json.dumps(lines).encode()
         packed = zstd.compress(body, 1)
         with transaction.atomic():
-            lock(cluster.pk)
+            lock_cluster(cluster.pk)
             # A sender that missed our answer sends the same batch again.
             cluster.batches.get_or_create(digest=hashlib.sha256(body).hexdigest(), defaults={"body": packed})
             ensure_job(cluster)
@@ -33,13 +35,9 @@ def unpack(batch: Batch) -> Lines:
     return dict(json.loads(zstd.decompress(bytes(batch.body or b""))))
 
 
-def lock(cluster_id: int) -> None:
-    list(Cluster.objects.select_for_update(no_key=True).filter(pk=cluster_id).values_list("pk"))
-
-
 def ensure_job(cluster: Cluster) -> None:
     """With the cluster locked. Only one job at a time may grow its segment."""
-    has_job = cluster.jobs.filter(kind=Job.Kind.STREAM, state__in=("queued", "running")).exists()
+    has_job = cluster.jobs.filter(kind=Job.Kind.STREAM, state__in=PENDING).exists()
     if not has_job and cluster.batches.filter(body__isnull=False).exists():
         jobs.enqueue(Job.Kind.STREAM, cluster)
 
@@ -52,5 +50,5 @@ def tidy_batches() -> None:
     waiting = Batch.objects.filter(body__isnull=False, received__lt=now - timedelta(minutes=1))
     for cluster in Cluster.objects.filter(pk__in=waiting.values("cluster")):
         with transaction.atomic():
-            lock(cluster.pk)
+            lock_cluster(cluster.pk)
             ensure_job(cluster)

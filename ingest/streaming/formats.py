@@ -15,12 +15,11 @@ from ingest.parsers.clock import epoch_time, parse_time
 from ingest.parsers.documents import Item, json_items
 from ingest.parsers.objects import kind_by_shape
 from ingest.parsers.view import View
+from ingest.readers.layouts import STREAMED, STREAMED_OBJECTS
 from ingest.readers.streams import Stream, decompressed
 
 # By path within the segment.
 Lines = dict[str, list[str]]
-
-OBJECTS_PATH = "stream/objects.json"
 
 _UNSAFE = re.compile(r"[^\w.:@-]")
 
@@ -63,7 +62,7 @@ def object_lines(body: bytes) -> Lines:
         lines.append(
             _compact({"type": "DELETED" if item.is_deleted else "MODIFIED", "object": {**item.value, "kind": kind}})
         )
-    return {OBJECTS_PATH: lines}
+    return {STREAMED_OBJECTS: lines}
 
 
 def log_lines(body: bytes, node: str) -> Lines:
@@ -125,4 +124,4 @@ def _compact(value: object) -> str:
 
 
 def _path(*parts: str) -> str:
-    return "stream/" + "/".join(_UNSAFE.sub("-", part)[:253].strip(".") or "_" for part in parts) + ".log"
+    return STREAMED + "/".join(_UNSAFE.sub("-", part)[:253].strip(".") or "_" for part in parts) + ".log"

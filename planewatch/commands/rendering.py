@@ -18,6 +18,7 @@ from patterns.findings import Finding, Link
 from patterns.releases import PRODUCT_NAMES
 from patterns.schema import Action, Collect
 from patterns.signals import Citation
+from patterns.wording import spoken_list
 
 _WHEN = {"now": "Now", "later": "Later", "avoid": "Avoid"}
 _PROBLEMS_SHOWN = 30
@@ -147,6 +148,8 @@ def _advisories(report: Report, style: Style) -> Iterator[str]:
 def _finding(finding: Finding, style: Style) -> Iterator[str]:
     yield style.heading(f"{_label(finding)}: {finding.headline}")
     yield style.paragraph(" ".join(filter(None, (finding.reason, finding.ending, f"({finding.pattern})"))))
+    if names := [" ".join(filter(None, subject.values())) for subject in finding.subjects]:
+        yield style.item(f"The same failure: {spoken_list(names, 20)}")
     for cause in (link for link in finding.chain if link.key == finding.caused_by):
         yield style.item(f"Follows from: {cause.headline}")
     for claim in finding.account:

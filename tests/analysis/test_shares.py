@@ -7,9 +7,9 @@ import pytest
 
 from ingest.analysis.assembling import PartsDisagreeError, assemble
 from ingest.analysis.audit_table import audit_requests
+from ingest.analysis.capture import Capture
 from ingest.analysis.offline import analyze
 from ingest.analysis.pack import PackedFile
-from ingest.analysis.parts import Contents, Part
 from ingest.analysis.reading import CaptureReader
 from ingest.analysis.shares import Share
 from ingest.limits import Limits
@@ -22,7 +22,7 @@ def read_part(path, patterns, share, folder):
     with CaptureReader("c", folder, patterns, Limits(), now=datetime(2025, 1, 1, tzinfo=UTC), share=share) as reader:
         reader.add(path.name, reader.walker.walk_path(path))
         part = reader.part()
-    return Part(Contents.load(part.contents.save(folder / "contents")), part.pack, part.audit_stages)
+    return Capture.load(part.save(folder / "contents"))
 
 
 def everything_read(path, patterns, count, folder):

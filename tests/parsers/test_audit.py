@@ -77,7 +77,7 @@ def test_a_block_gives_the_rows_that_its_lines_give_one_by_one(tmp_path, monkeyp
         with CaptureReader("x", folder, [], Limits()) as reader:
             reader.add(log.name, reader.walker.walk_path(log))
             part = reader.part()
-        return read_table(part.audit_stages).to_pylist(), part.contents.files
+        return read_table(*part.audit_stages).to_pylist(), part.files, part.problems, part.coverage
 
     with monkeypatch.context() as patch:
         patch.setattr("ingest.parsers.audit.AuditFile.add", None)

@@ -9,7 +9,7 @@ import pytest
 from msgspec import msgpack
 
 from ingest.analysis import reading
-from ingest.analysis.parts import AnyFact
+from ingest.facts import AnyFact
 from ingest.readers.text import read_blocks
 from patterns.signals import Signal
 from tests.builders import (

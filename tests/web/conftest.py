@@ -6,6 +6,7 @@ from django.test import Client
 
 from dashboard.credentials import issue_token
 from ingest.models import Job
+from ingest.streaming import segments
 from ingest.tasks import run_job
 from ingest.uploading import receive
 from tests.builders import as_bytes
@@ -14,6 +15,12 @@ from tests.builders import as_bytes
 @pytest.fixture(autouse=True)
 def _database(transactional_db):
     """Commits are real, since jobs depend on them."""
+
+
+@pytest.fixture(autouse=True)
+def _no_gathering(monkeypatch):
+    """No other batch is on its way, so there is nothing to wait for."""
+    monkeypatch.setattr(segments, "GATHER_SECONDS", 0)
 
 
 @pytest.fixture
@@ -65,6 +72,17 @@ def deliver(api):
         response = api.post(
             "/api/v1/hooks/alertmanager", {"version": "4", "alerts": alerts}, content_type="application/json"
         )
+        assert response.status_code == 200, response.text
+
+    return post
+
+
+@pytest.fixture
+def push(api):
+    """Stream a batch, and leave its job queued."""
+
+    def post(route, items, cluster="prod"):
+        response = api.post(f"/api/v1/streams/{route}?cluster={cluster}", items, content_type="application/json")
         assert response.status_code == 200, response.text
 
     return post

@@ -43,7 +43,8 @@ def test_a_later_dump_replaces_the_earlier_one(ingest):
     assert Identity.of(cluster).count() == 1
 
 
-@pytest.mark.parametrize(("answer", "findings"), [("west", {"prod": 2, "west": 2}), ("prod", {"prod": 4})])
+# Mixed into one cluster, the two bundles hold two copies of one KubeAPIServer object, and so one stuck rollout.
+@pytest.mark.parametrize(("answer", "findings"), [("west", {"prod": 2, "west": 2}), ("prod", {"prod": 3})])
 def test_a_bundle_of_another_cluster_is_held_until_someone_answers(ingest, work, api, user, answer, findings):
     cluster = ingest({"ours.tgz": STAGED_MUST_GATHER.read_bytes()}).cluster
     held = ingest(other_clusters_bundle())

@@ -10,9 +10,9 @@ from django.test.utils import CaptureQueriesContext
 from dashboard.alerts.receiving import held_back, receive_alerts
 from dashboard.alerts.storing import store_alerts
 from dashboard.models import Alert, Incident
-from ingest import first_findings, rematching
-from ingest.analysis import audit_digest
+from ingest import first_findings
 from ingest.models import AuditRollup, Cluster, DerivedHours, Upload
+from ingest.store import slices
 from ingest.uploading import evidence_changed
 from tests.builders import AUDIT_STACK, STAGED_MUST_GATHER, alert, audit_event, json_lines, webhook_warning
 
@@ -36,9 +36,9 @@ def requests_in(minute):
 
 def test_a_stream_queries_only_its_window_and_ends_as_a_whole_match_does(api, work, ingest, settings, monkeypatch):
     settings.STREAM_SEGMENT_BYTES = 1
-    windows, query = [], audit_digest.audit_requests
+    windows, query = [], slices.audit_requests
     monkeypatch.setattr(
-        audit_digest, "audit_requests", lambda files, among="true": windows.append(among) or query(files, among)
+        slices, "audit_requests", lambda files, among="true": windows.append(among) or query(files, among)
     )
     cluster = ingest({"old-audit.log": json_lines(*requests_in(-600))}).cluster
     # The tenth minute arrives late.
@@ -46,7 +46,7 @@ def test_a_stream_queries_only_its_window_and_ends_as_a_whole_match_does(api, wo
         body = {"kind": "EventList", "apiVersion": "audit.k8s.io/v1", "items": requests_in(minute)}
         assert api.post("/api/v1/streams/audit/m0?cluster=prod", body, "application/json").status_code == 200
         work()
-    assert "received >= '2024-03-12 08:51:00'" in windows[-2:]
+    assert windows[-1] == "received >= '2024-03-12 08:50:00' AND received < '2024-03-12 09:20:00'"
 
     def stored():
         rollups = AuditRollup.objects.order_by("time", "code").values_list("time", "code", "count", "upload", "line")
@@ -55,7 +55,6 @@ def test_a_stream_queries_only_its_window_and_ends_as_a_whole_match_does(api, wo
     rollups, findings = stored()
     assert sum(count for _, _, count, _, _ in rollups) == 9 * 10 + 6 * 400
     assert any("greedy" in finding.headline for finding in findings)
-    rematching._remembered.clear()
     DerivedHours.objects.all().delete()
     evidence_changed(cluster)
     work()

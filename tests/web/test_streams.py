@@ -4,9 +4,11 @@ from datetime import timedelta
 
 import pytest
 from django.conf import settings
+from django.utils import timezone
 
 from ingest.models import Cluster, Container, Upload
 from ingest.storage import delete_discarded
+from ingest.streaming.segments import close_old_segments
 from tests.builders import AUDIT_STACK, audit_event, event, json_lines, pod, webhook_warning
 
 LOG = (webhook_warning("09:14:02.100000") + AUDIT_STACK).splitlines()
@@ -70,15 +72,19 @@ def test_a_crash_split_over_batches_is_matched_as_it_arrives(stream, ask, settin
     assert ask("logs", q="fatal error")["count"] == 1
 
 
-def test_small_audit_batches_share_one_segment(stream, ask):
+def test_small_audit_batches_share_one_segment(stream, ask, work):
     for number in (1, 2, 2, 3):
         item = {key: value for key, value in audit_event(number).items() if key not in ("kind", "apiVersion")}
         assert stream("audit/m0", {"kind": "EventList", "apiVersion": "audit.k8s.io/v1", "items": [item]}) == {
             "stored": 1
         }
     assert ask("audit", node="m0")["figures"]["requests"] == 3
+    Upload.objects.update(created=timezone.now() - timedelta(days=1))
+    close_old_segments()
+    work()
+    assert ask("audit", node="m0")["figures"]["requests"] == 3
     delete_discarded(timedelta())
-    assert len(list((settings.MEDIA_ROOT / Upload.objects.get().folder).iterdir())) == 4
+    assert len(list((settings.MEDIA_ROOT / Upload.objects.get().folder).iterdir())) == 3
 
 
 @pytest.mark.parametrize("segment_bytes", [1, 1_000_000])

@@ -9,13 +9,14 @@ from ingest.analysis.diagnosis.answer import Diagnosis, Harmless
 from ingest.analysis.diagnosis.blame import blamed_by
 from ingest.analysis.diagnosis.causes import trees
 from ingest.analysis.diagnosis.from_events import Events
-from ingest.analysis.diagnosis.inventory import Inputs, Inventory
+from ingest.analysis.diagnosis.inventory import Inventory
 from ingest.analysis.diagnosis.joining import join
 from ingest.analysis.diagnosis.links import link
 from ingest.analysis.diagnosis.quoting import Quoter
 from ingest.analysis.diagnosis.state import signs_of_health, state_of, summary_of
 from ingest.analysis.diagnosis.symptoms import Lines, Symptom
 from ingest.analysis.diagnosis.writing import write_up
+from ingest.analysis.evidence import ClusterEvidence
 from ingest.analysis.pack import PackedFile
 from ingest.facts import Event
 from ingest.parsers.errors import ERROR
@@ -23,18 +24,15 @@ from ingest.parsers.harmless import Entry, harmless_entry
 from patterns.findings import Finding
 from patterns.platforms import all_for_platform
 from patterns.schema import Collect
-from patterns.signals import Evidence
 from patterns.wording import spoken_list
 
 MOST_CAUSES = 25
 _NOTES_PER_AREA = 20
 
 
-def diagnose(
-    evidence: Evidence, inputs: Inputs, findings: Sequence[Finding], text_of: Callable[[str], PackedFile]
-) -> Diagnosis:
-    inventory = Inventory(evidence, inputs)
-    quoter = Quoter(inputs, cache(text_of))
+def diagnose(evidence: ClusterEvidence, findings: Sequence[Finding], text_of: Callable[[str], PackedFile]) -> Diagnosis:
+    inventory, damage = Inventory(evidence), evidence.damage
+    quoter = Quoter(evidence.files, cache(text_of))
     symptoms = _symptoms(inventory, findings)
     found = trees(symptoms, link(symptoms, is_paste=inventory.is_paste))
     if signs_of_health(inventory) and not inventory.is_paste:
@@ -43,14 +41,14 @@ def diagnose(
     causes = [write_up(tree, inventory, quoter) for tree in found[:MOST_CAUSES]]
     state = state_of(causes, symptoms, inventory)
     summary = summary_of(state, causes, len(found), inventory)
-    caveats = list(_caveats(inputs))
+    caveats = list(_caveats(damage))
     if len(found) > MOST_CAUSES:
         caveats.append(f"Only the first {MOST_CAUSES} of {len(found):,} causes are listed.")
-    if inputs.damage and state in ("healthy", "recovered", "unknown"):
-        state = "unknown" if any("damaged" in why for _, why in inputs.damage) else state
+    if damage and state in ("healthy", "recovered", "unknown"):
+        state = "unknown" if any("damaged" in why for _, why in damage) else state
         summary = f"Part of the evidence could not be read, so a fault may be hidden. In the rest: {summary}"
     harmless = _harmless(inventory)
-    if harmless and state == "unknown" and not (causes or inputs.damage):
+    if harmless and state == "unknown" and not (causes or damage):
         summary = f"The only errors are known to be harmless. {next(iter(harmless)).text}"
     wanted = Collect(
         what="The status of the nodes and pods", commands=all_for_platform(["@cluster-status"], evidence.platform)
@@ -87,10 +85,10 @@ def _symptoms(inventory: Inventory, findings: Sequence[Finding]) -> list[Symptom
     return join([*heard, *(blamed for symptom in heard for blamed in symptom.blames)], is_paste=inventory.is_paste)
 
 
-def _caveats(inputs: Inputs) -> Iterator[str]:
-    damaged = [(path, why) for path, why in inputs.damage if "damaged" in why]
+def _caveats(damage: Sequence[tuple[str, str]]) -> Iterator[str]:
+    damaged = [(path, why) for path, why in damage if "damaged" in why]
     yield from (f"{path}: {why}" for path, why in damaged[:3])
-    if others := [path for path, why in inputs.damage if (path, why) not in damaged[:3]]:
+    if others := [path for path, why in damage if (path, why) not in damaged[:3]]:
         yield f"{spoken_list(others)} could not be read in full."
 
 

@@ -131,9 +131,9 @@ class Events:
     def _age(self, event: Event) -> timedelta | None:
         return self._inventory.age(event.last_time, event.age)
 
-    def _recency(self, event: Event) -> tuple[timedelta, bool, int, int]:
+    def _recency(self, event: Event) -> tuple[timedelta, bool]:
         """Oldest first. Ages are rounded, so of two equal ones the success is taken to be the later."""
-        return -(self._age(event) or timedelta()), not is_warning(event), event.file, event.line
+        return -(self._age(event) or timedelta()), not is_warning(event)
 
 
 def problem_of(event: Event) -> str:

@@ -32,7 +32,7 @@ def last_log(inventory: Inventory, role: str, node: str) -> Coverage | None:
 
 
 def end_of(span: Coverage, inventory: Inventory) -> Lines:
-    last = inventory.inputs.files[span.file_id].lines
+    last = inventory.evidence.files[span.file_id].lines
     return Lines(span.file_id, last, last)
 
 

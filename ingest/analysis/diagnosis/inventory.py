@@ -1,20 +1,20 @@
 """The evidence, indexed for the questions that a diagnosis asks of it."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
-from ingest.analysis.capture import file_id, split_file_id
+from ingest.analysis.capture import file_id
 from ingest.analysis.diagnosis import roles
 from ingest.analysis.diagnosis.symptoms import Lines
+from ingest.analysis.evidence import ClusterEvidence
 from ingest.facts import EtcdHealth, EtcdStatus, Event, Fact, ObjectStatus
 from ingest.parsers.components import known_component, workload_name
 from ingest.parsers.objects import workloads
 from ingest.parsers.objects.nodes import NOT_READY
 from ingest.parsers.terminal.host import CHECK, CONTAINER, UNIT
-from patterns.signals import Coverage, Evidence, Signal
+from patterns.signals import Coverage, Signal
 
 FactT = TypeVar("FactT", bound=Fact)
 
@@ -30,29 +30,10 @@ _LOOPBACK = ("127.0.0.1", "localhost", "::1", "0.0.0.0")
 _COLLECTION_TIME = timedelta(minutes=30)
 
 
-class FileInfo(NamedTuple):
-    path: str
-    lines: int
-    size: int
-
-
-@dataclass(frozen=True)
-class Inputs:
-    """What a diagnosis needs beside signals. Each fact comes with the ID of its capture."""
-
-    facts: Sequence[tuple[str, Fact]] = ()
-    # The files that were read, by ID.
-    files: Mapping[str, FileInfo] = field(default_factory=dict)
-    # For the captures that state their time.
-    captured_at: Mapping[str, datetime] = field(default_factory=dict)
-    # The path of each file that failed or is damaged, and why.
-    damage: Sequence[tuple[str, str]] = ()
-
-
 class Inventory:
-    def __init__(self, evidence: Evidence, inputs: Inputs) -> None:
-        self.evidence, self.inputs, self.is_paste = evidence, inputs, evidence.is_paste
-        self._captures = {id(fact): capture for capture, fact in inputs.facts}
+    def __init__(self, evidence: ClusterEvidence) -> None:
+        self.evidence, self.is_paste = evidence, evidence.is_paste
+        self._captures = {id(fact): capture for capture, fact in evidence.facts}
         self._by_kind: dict[str, list[ObjectStatus]] = defaultdict(list)
         self._by_name: dict[tuple[str, str], list[ObjectStatus]] = defaultdict(list)
         self._by_role: dict[str, list[ObjectStatus]] = defaultdict(list)
@@ -78,10 +59,12 @@ class Inventory:
         # Some releases of OpenShift give each member a second, unused address, with the port 0.
         self.etcd_health = [item for item in self.facts(EtcdHealth) if not item.endpoint.endswith(":0")]
         times = (span.end for span in evidence.coverage if span.end and span.source != "pods:exits")
-        self.now = max([*times, *inputs.captured_at.values()], default=None)
+        self.now = max(
+            [*times, *(file.captured_at for file in evidence.files.values() if file.captured_at)], default=None
+        )
 
     def facts(self, kind: type[FactT]) -> Iterator[FactT]:
-        return (fact for _, fact in self.inputs.facts if isinstance(fact, kind))
+        return (fact for _, fact in self.evidence.facts if isinstance(fact, kind))
 
     def of_kind(self, kind: str) -> Sequence[ObjectStatus]:
         return self._by_kind.get(kind, ())
@@ -134,7 +117,7 @@ class Inventory:
         return True if operator and not operator.faults and self.is_as_late_as(operator, since) else None
 
     def is_as_late_as(self, status: ObjectStatus, time: datetime | None) -> bool:
-        captured = self.inputs.captured_at.get(split_file_id(self.lines(status).file_id)[0])
+        captured = self.evidence.files[self.lines(status).file_id].captured_at
         return not (captured and time) or time <= captured + _COLLECTION_TIME
 
     def age(self, time: datetime | None, stated: int | None = None) -> timedelta | None:
@@ -160,7 +143,5 @@ def is_warning(event: Event) -> bool:
     return event.type == "Warning" or event.reason in NORMAL_FAILURES
 
 
-def is_wanted(fact: Fact) -> bool:
-    if isinstance(fact, Event):
-        return is_warning(fact) or fact.reason in RECOVERY_EVENTS
-    return isinstance(fact, FACTS)
+def is_telling(event: Event) -> bool:
+    return is_warning(event) or event.reason in RECOVERY_EVENTS

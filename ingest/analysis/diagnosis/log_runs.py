@@ -97,7 +97,7 @@ class Runs:
             return False
         file_end = self._file_end(run)
         if not (run.time and run.end and file_end):
-            lines = self._inventory.inputs.files[run.citation.file_id].lines
+            lines = self._inventory.evidence.files[run.citation.file_id].lines
             return run.count >= _REPEATS and lines - last_line(run) <= _LAST_LINES
         reaches_the_end = file_end - run.end <= max(_LEAST_SILENCE, self._pause(run) * BACKOFF)
         return run.count >= _REPEATS and run.end - run.time >= _DURATION and reaches_the_end

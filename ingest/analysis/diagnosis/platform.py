@@ -4,13 +4,12 @@ import re
 from collections.abc import Iterable
 
 from ingest.analysis.diagnosis import roles
-from ingest.analysis.diagnosis.inventory import Inputs
+from ingest.analysis.evidence import ClusterEvidence
 from ingest.facts import ObjectStatus
 from ingest.parsers.errors import ERROR, EXIT
 from ingest.parsers.terminal.host import UNIT
 from patterns.platforms import Platform
 from patterns.releases import RELEASE
-from patterns.signals import Evidence
 
 # Matched against kinds, namespaces, programs, versions and node names. The first that fits is taken.
 _SIGNS: list[tuple[Platform, re.Pattern[str]]] = [
@@ -37,21 +36,21 @@ _SIGNS_IN_MESSAGES: list[tuple[Platform, str]] = [
 ]
 
 
-def detect_platform(evidence: Evidence, inputs: Inputs) -> Platform:
-    names = "\n".join(set(_names(evidence, inputs)))
+def detect_platform(evidence: ClusterEvidence) -> Platform:
+    names = "\n".join(set(_names(evidence)))
     if found := next((platform for platform, sign in _SIGNS if sign.search(names)), None):
         return found
     messages = "\n".join(str(run.get("message")) for kind in (EXIT, ERROR) for run in evidence.signals(kind)[:200])
     return next((platform for platform, sign in _SIGNS_IN_MESSAGES if sign in messages), "")
 
 
-def _names(evidence: Evidence, inputs: Inputs) -> Iterable[str]:
+def _names(evidence: ClusterEvidence) -> Iterable[str]:
     for release in evidence.signals(RELEASE):
         yield from (str(release.get("product")), str(release.get("version")))
     for span in evidence.coverage:
         origin = span.origin
         yield from (origin.component, origin.node, f"{origin.namespace}/{origin.pod}")
-    for _, fact in inputs.facts:
+    for _, fact in evidence.facts:
         if isinstance(fact, ObjectStatus):
             yield from (fact.kind, fact.node, f"{fact.namespace}/{fact.name}", fact.details.get("version", ""))
             yield from (f"{UNIT} {fact.name}", fact.name) if fact.kind == UNIT else ()

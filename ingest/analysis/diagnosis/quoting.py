@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable
 
-from ingest.analysis.diagnosis.inventory import Inputs
 from ingest.analysis.diagnosis.symptoms import Lines
+from ingest.analysis.evidence import Files
 from ingest.analysis.pack import CITED_CHARACTERS, PackedFile
 from ingest.parsers.framing import logfmt
 from ingest.parsers.locating import Position, locate
@@ -62,8 +62,8 @@ def _statement(text: str) -> str:
 
 
 class Quoter:
-    def __init__(self, inputs: Inputs, text_of: Callable[[str], PackedFile]) -> None:
-        self._files, self._text_of = inputs.files, text_of
+    def __init__(self, files: Files, text_of: Callable[[str], PackedFile]) -> None:
+        self._files, self._text_of = files, text_of
 
     def cite(self, place: Lines) -> Citation:
         lines = self._text_of(place.file_id).lines(

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from ingest.facts import DESCRIPTION
 from ingest.parsers.clock import age_in_seconds
-from ingest.parsers.documents import DESCRIPTION, UNNAMED, Item
+from ingest.parsers.documents import UNNAMED, Item
 from ingest.parsers.event_summaries import summary_event
 from ingest.parsers.terminal.prompts import Prompt
 from ingest.parsers.terminal.reading import Object, iso_time

@@ -91,4 +91,4 @@ class Etcdctl:
 
     def _add(self, fact: Fact, source: str = ETCD_STATUS) -> None:
         self._has_facts = True
-        self._output.file.add_fact(fact, FORMAT, source, rank=fact.line)
+        self._output.file.add_fact(fact, FORMAT, source)

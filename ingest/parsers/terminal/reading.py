@@ -45,7 +45,7 @@ class CommandOutput:
             ],
             details=Details(),
         )
-        self.file.add_fact(status, FORMAT, "hosts", rank=lines.start)
+        self.file.add_fact(status, FORMAT, "hosts")
 
 
 class Reader(Protocol):

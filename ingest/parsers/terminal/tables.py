@@ -3,7 +3,8 @@
 import re
 from bisect import bisect_right
 
-from ingest.parsers.documents import ROW, Item
+from ingest.facts import ROW
+from ingest.parsers.documents import Item
 from ingest.parsers.terminal.reading import AGE, CommandOutput
 from ingest.parsers.terminal.table_rows import BUILDERS, Cells, any_kind
 
