@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks import audit, bundle, fleet, storm, streaming
+from benchmarks import audit, bundle, fleet, floods, storm, streaming
 from benchmarks.inputs import Inputs
 
 SECTIONS = {
@@ -18,6 +18,8 @@ SECTIONS = {
     "fleet": fleet.pages,
     "storm": storm.alerts,
     "streaming": streaming.delay,
+    "week": streaming.week,
+    "floods": floods.ingest,
 }
 
 

@@ -49,11 +49,11 @@ def send(site: Site, cluster: str, paths: Sequence[Path]) -> str:
         return site.send(cluster, {path.name: opened.enter_context(path.open("rb")) for path in paths})
 
 
-def upload(site: Site, cluster: str, paths: Sequence[Path]) -> tuple[float, dict[str, Any]]:
+def upload(site: Site, cluster: str, paths: Sequence[Path], every: float = 0.25) -> tuple[float, dict[str, Any]]:
     """The time from the first byte sent until the upload is done, and its report."""
     began = time.perf_counter()
     upload_id = send(site, cluster, paths)
-    until(lambda: site.status(upload_id)["state"] in ("done", "failed"), every=0.25)
+    until(lambda: site.status(upload_id)["state"] in ("done", "failed"), every)
     seconds, status = time.perf_counter() - began, site.status(upload_id)
     check("outcome", (status["state"], status["error"]), ("done", ""))
     return seconds, status["report"]

@@ -15,6 +15,7 @@ from ingest.facts import Observation
 from ingest.parsers.crashes import CRASH
 from ingest.parsers.errors import ERROR, RUNS_PER_WRITER, START, continues_run
 from ingest.parsers.errors import KINDS as RUN_KINDS
+from ingest.readers.layouts import STREAMED_OBJECTS
 from patterns.signals import Coverage, Signal
 
 # After a longer silence between two segments, the stream may have been down or a segment deleted.
@@ -37,7 +38,17 @@ def bridge_segments(coverage: Sequence[Coverage], files: Files, links: set[Link]
     for spans in (spans for found in chains.values() for spans in found if len(spans) > 1):
         start, end = min(span.start for span in spans if span.start), max(span.end for span in spans if span.end)
         bridged |= {span: replace(span, start=start, end=end) for span in spans}
-    return [bridged.get(span, span) for span in coverage]
+    coverage = [bridged.get(span, span) for span in coverage]
+    return [*coverage, *_sources_of_other_segments(coverage, files)]
+
+
+def _sources_of_other_segments(coverage: Sequence[Coverage], files: Files) -> Iterator[Coverage]:
+    """A segment may happen to hold events and no pod, but both were being watched."""
+    of_objects = [span for span in coverage if files[span.file_id].path == STREAMED_OBJECTS]
+    held = {(span.file_id, span.source) for span in of_objects}
+    latest = {span.source: span for span in of_objects}
+    for file_id in dict.fromkeys(span.file_id for span in of_objects):
+        yield from (replace(span, file_id=file_id) for source, span in latest.items() if (file_id, source) not in held)
 
 
 def runs_across_segments(runs: Iterable[Signal], files: Files) -> Iterator[Signal]:
