@@ -63,10 +63,10 @@ def _add_cluster(name: str) -> None:
     from django.utils import timezone
 
     from dashboard.models import Alert, Incident, Member
-    from ingest.demo import SAMPLES
+    from ingest.intake.demo import SAMPLES
+    from ingest.intake.uploads import receive
     from ingest.models import Job
     from ingest.tasks import run_job
-    from ingest.uploading import receive
 
     files = [
         ContentFile((SAMPLES / file).read_bytes(), file) for file in ("cert-race.tar.gz", "statefulset-journal.log")
@@ -125,7 +125,7 @@ def _client() -> Any:
 
 def _time(path: str) -> float:
     """Just after one cluster has changed."""
-    from ingest.changes import announce
+    from ingest.jobs.changes import announce
 
     announce(1, "evidence")
     return timed(partial(_client().get, path))
@@ -135,7 +135,7 @@ def _count_queries(path: str) -> int:
     from django.db import connection, reset_queries
     from django.test.utils import CaptureQueriesContext
 
-    from ingest.changes import announce
+    from ingest.jobs.changes import announce
 
     _time(path)
     announce(1, "evidence")

@@ -55,12 +55,12 @@ def delay(inputs: Inputs) -> Iterator[Row]:
 
 
 def week(inputs: Inputs) -> Iterator[Row]:
-    """Each half hour is one batch of each kind, and each day one segment."""
+    """Each hour is one batch of each kind, and each day one segment."""
     days = []
     with new_site() as site:
         for day in range(7):
-            for start in range(day * DAY, (day + 1) * DAY, HOUR // 2):
-                for route, items in _half_hour(start).items():
+            for start in range(day * DAY, (day + 1) * DAY, HOUR):
+                for route, items in _one_hour(start).items():
                     _push(site, "week", route, items)
                 _settle(site)
             ask = partial(site.api.get, "/api/v1/audit/top", params={"cluster": "week", "by": "user"})
@@ -68,7 +68,7 @@ def week(inputs: Inputs) -> Iterator[Row]:
             [batch] = side_by_side(partial(_one_request, site, (day + 1) * DAY - 1), rounds=5)
             days.append((_live_workers_memory(site), _audit_files(site), query, batch))
             _end_the_day(site)
-        check("requests", sum(count for _, count in ask().json()["items"]), 7 * 48 * (900 + 30) + 7 * 5)
+        check("requests", sum(count for _, count in ask().json()["items"]), 7 * 24 * (1800 + 60) + 7 * 5)
     (memory, files, query, batch), (last_memory, last_files, last_query, last_batch) = days[0], days[-1]
     first = "Day 1"
     yield Row(
@@ -79,14 +79,14 @@ def week(inputs: Inputs) -> Iterator[Row]:
         "Flat",
         last_memory / memory <= 1.2,
     )
-    yield Row("The files that an audit query opens, after 336 audit batches", str(last_files), f"{first}: {files}")
+    yield Row("The files that an audit query opens, after 168 hourly batches", str(last_files), f"{first}: {files}")
     yield Row("That query, over 7 times the requests", spoken(last_query), f"{first}: {spoken(query)}")
     yield at_most("An audit batch until it is evaluated, on day 7", last_batch, first, batch, 1.5)
 
 
-def _half_hour(start: int) -> dict[str, list[Any]]:
+def _one_hour(start: int) -> dict[str, list[Any]]:
     """A webhook that fails each second, a request every two, 50 pods that change and 20 new events."""
-    stop = start + HOUR // 2
+    stop = start + HOUR
     requests = [audit_event(second, stamp(second)[:-1], f"user-{second % 7}") for second in range(start, stop, 2)]
     events = [event(f"{start}-{n}", reason="Unhealthy", lastTimestamp=stamp(start + n)) for n in range(20)]
     return {

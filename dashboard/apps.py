@@ -6,6 +6,6 @@ class DashboardConfig(AppConfig):
 
     def ready(self) -> None:
         from dashboard.incidents.grouping import place_findings
-        from ingest.changes import findings_saved
+        from ingest.jobs import findings_saved
 
         findings_saved.connect(place_findings)

@@ -3,25 +3,18 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
-from datetime import timedelta
 
 from channels.db import database_sync_to_async
 from django.conf import settings
 from django.contrib.sessions.backends.db import SessionStore
-from django.utils import timezone
 
 from dashboard.gate import Receive, Scope, Send
 from dashboard.incidents.notifications import send_due
 from dashboard.retention import prune
-from ingest import file_cache, jobs
-from ingest.changes import broadcast_all, outbox
+from ingest.jobs import broadcast_all, outbox
 from ingest.models import Change
-from ingest.storage import delete_discarded
-from ingest.streaming.batches import tidy_batches
-from ingest.streaming.segments import close_old_segments
-from ingest.transfers import delete_abandoned
-from ingest.uploading import read_next_stale
-from ingest.workers import forget_the_dead
+from ingest.pipeline.upkeep import upkeep_steps
+from ingest.store.api import trim_file_cache
 
 logger = logging.getLogger(__name__)
 
@@ -33,7 +26,7 @@ async def lifespan(scope: Scope, receive: Receive, send: Send) -> None:
     steps = scheduled_steps() if settings.WEB_SCHEDULES else []
     steps.append((0.15, outbox.send_batch if settings.REDIS_URL else _Relay().forward))
     if settings.S3_BUCKET:
-        steps.append((60, _in_thread(file_cache.trim)))
+        steps.append((60, _in_thread(trim_file_cache)))
     loops = [asyncio.create_task(repeat(*step)) for step in steps]
     await send({"type": "lifespan.startup.complete"})
     await receive()
@@ -44,12 +37,7 @@ async def lifespan(scope: Scope, receive: Receive, send: Send) -> None:
 
 def scheduled_steps() -> list[tuple[float, Step]]:
     """Each with the seconds between its runs. Any number of processes may run them at once."""
-    steps: list[tuple[float, Callable[[], None]]] = [
-        (1, jobs.sweep),
-        (5, _tidy),
-        (5, delete_discarded),
-        (3600, _expire),
-    ]
+    steps = [*upkeep_steps(), (3600, _expire)]
     if settings.NOTIFY_URL:
         steps.append((1, send_due))
     return [(seconds, _in_thread(step)) for seconds, step in steps]
@@ -74,17 +62,6 @@ def _expire() -> None:
     SessionStore.clear_expired()
     if settings.RETENTION_DAYS:
         logger.info("Retention deleted %s", prune(settings.RETENTION_DAYS))
-
-
-def _tidy() -> None:
-    forget_the_dead()
-    tidy_batches()
-    close_old_segments()
-    read_next_stale()
-    delete_abandoned()
-    old = Change.objects.filter(created__lt=timezone.now() - timedelta(minutes=1))
-    if old.exists():
-        old.delete()
 
 
 class _Relay:

@@ -11,7 +11,7 @@ from django.http import HttpRequest
 
 from dashboard.access.permissions import Access, Permission
 from dashboard.gate import header
-from ingest.changes import FLEET_GROUP, cluster_group, page_version
+from ingest.jobs import FLEET_GROUP, cluster_group, page_version
 
 # A socket outlives a sign-out or the loss of a role by no more than this.
 _ACCESS_KEPT_SECONDS = 5

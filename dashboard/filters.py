@@ -9,7 +9,7 @@ from django.db.models import Q
 from django.http import QueryDict
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, ValidationError, ValidationInfo, field_validator
 
-from ingest.parsers.clock import parse_time
+from ingest.analysis.api import parse_time
 from patterns.expressions import compile_expression
 
 # These follow the user from screen to screen.

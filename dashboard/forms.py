@@ -4,7 +4,7 @@ from django import forms
 from django.core.files import File
 from django.core.files.base import ContentFile
 
-from ingest.uploading import PASTED, clean_cluster_name, default_cluster_name
+from ingest.intake import PASTED, clean_cluster_name, default_cluster_name
 
 
 class _SeveralFilesInput(forms.FileInput):

@@ -22,9 +22,9 @@ from django.urls import reverse
 
 from dashboard.access.permissions import Access, Permission
 from dashboard.credentials import token_for
-from ingest.limits import MIB
-from ingest.outages import is_out_of_space
-from ingest.storage import has_room_for
+from ingest.analysis.api import MIB
+from ingest.jobs import is_out_of_space
+from ingest.store.api import has_room_for
 
 Scope = dict[str, Any]
 Receive = Callable[[], Awaitable[Mapping[str, Any]]]

@@ -7,8 +7,8 @@ from django.http import HttpRequest
 from django.urls import reverse
 
 from dashboard.models import Alert
-from ingest.analysis.capture import split_file_id
-from ingest.models.evidence import Cited
+from ingest.analysis.api import split_file_id
+from ingest.models import Cited
 from patterns.signals import Citation
 
 

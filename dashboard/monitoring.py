@@ -15,10 +15,8 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 from prometheus_client.registry import Collector
 
 from dashboard.models import Notification
-from ingest.jobs import queue_of
-from ingest.models import Batch, Cluster, Job, Tally, Upload
-from ingest.models.uploads import State
-from ingest.workers import QUEUES, live_slots
+from ingest.jobs import QUEUES, live_slots, queue_of
+from ingest.models import Batch, Cluster, Job, State, Tally, Upload
 
 logger = logging.getLogger(__name__)
 

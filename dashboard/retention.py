@@ -10,13 +10,11 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from dashboard.models import Alert, Entry, Incident
-from ingest.analysis.capture import split_file_id
-from ingest.changes import announce
-from ingest.models import Cluster, Upload
-from ingest.models.uploads import State
-from ingest.pipeline.keeping import PresentState
-from ingest.store.marks import lock_cluster
-from ingest.uploading import delete_upload
+from ingest.analysis.api import split_file_id
+from ingest.intake import PresentState, delete_upload
+from ingest.jobs import announce
+from ingest.models import Cluster, State, Upload
+from ingest.store.api import lock_cluster
 
 
 @dataclass
@@ -57,7 +55,7 @@ def _expired_uploads(cluster: Cluster, cutoff: datetime) -> list[Upload]:
         cluster.uploads.alias(latest=Coalesce("streamed_until", "created"))
         .filter(latest__lt=cutoff, state__in=(State.DONE, State.FAILED))
         # Until a segment's batches are evaluated, it is not known which objects it has the latest copy of.
-        .exclude(pk__in=Upload.objects.filter(marks__api_objects__isnull=False))
+        .exclude(pk__in=Upload.objects.filter(pending_changes__api_objects__isnull=False))
         .exclude(pk__in=Upload.objects.filter(findings__member__incident__in=unresolved))
         .exclude(pk__in=Upload.objects.filter(causes__member__incident__in=unresolved))
         .exclude(pk__in={split_file_id(pin)[0] for pin in pins})

@@ -1,1 +1,5 @@
 """Reads evidence, stores it and keeps each cluster's findings up to date."""
+
+from ingest import released
+
+released.install()

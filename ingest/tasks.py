@@ -1,16 +1,16 @@
 from celery import shared_task
 
 from ingest import jobs
-from ingest.indexing import index_logs, index_piece, join_pieces
-from ingest.ingesting import assemble_shares, ingest_upload, read_share
 from ingest.models import Job
-from ingest.rematching import evaluate_cluster
-from ingest.streaming.segments import ingest_batches
+from ingest.pipeline.evaluating import evaluate_cluster
+from ingest.pipeline.indexing import index_logs, index_piece, join_pieces
+from ingest.pipeline.reading import assemble_partitions, ingest_upload, read_partition
+from ingest.pipeline.segments import ingest_batches
 
 _WORK = {
     Job.Kind.INGEST: ingest_upload,
-    Job.Kind.READ: read_share,
-    Job.Kind.ASSEMBLE: assemble_shares,
+    Job.Kind.READ: read_partition,
+    Job.Kind.ASSEMBLE: assemble_partitions,
     Job.Kind.STREAM: ingest_batches,
     Job.Kind.MATCH: evaluate_cluster,
     Job.Kind.INDEX: index_logs,

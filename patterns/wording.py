@@ -59,6 +59,10 @@ def spoken_list(values: Sequence[str], most: int = _VALUES_NAMED) -> str:
     return " and ".join(filter(None, (", ".join(values[:-1]), *values[-1:])))
 
 
+def counted(number: float, noun: str) -> str:
+    return f"{number:,.0f} {noun}{'' if round(number) == 1 else 's'}"
+
+
 def shortened(text: str, most: int) -> str:
     """Cut text between two words, unless its first word is itself too long."""
     if len(text) <= most:

@@ -29,9 +29,8 @@ from django.db import connection, models, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.utils import timezone
 
-from ingest import chunks
 from ingest.models import Hold, Original
-from ingest.storage import local_path, save_durably
+from ingest.storage import chunks, local_path, save_durably
 from patterns.loading import pattern_files
 
 FORMAT = 1

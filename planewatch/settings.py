@@ -11,8 +11,8 @@ from urllib.parse import urlsplit
 import dj_database_url
 
 from dashboard.access.group_roles import parse_group_roles
-from ingest.limits import GIB, MIB, Limits
-from ingest.switches import disabled_patterns
+from ingest.analysis.switches import disabled_patterns
+from ingest.formats.limits import GIB, MIB, Limits
 from planewatch import folders
 
 
@@ -177,7 +177,7 @@ S3_BUCKET = os.environ.get("PLANEWATCH_S3_BUCKET", "")
 S3_CACHE_BYTES = int(_number("PLANEWATCH_S3_CACHE_BYTES", 10 * GIB))
 if S3_BUCKET:
     STORAGES["default"] = {
-        "BACKEND": "ingest.object_store.ObjectStore",
+        "BACKEND": "ingest.storage.s3.ObjectStore",
         "OPTIONS": {
             "bucket_name": S3_BUCKET,
             "location": os.environ.get("PLANEWATCH_S3_PREFIX", "").strip("/"),

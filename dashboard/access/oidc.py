@@ -22,8 +22,8 @@ from mozilla_django_oidc.utils import import_from_settings
 from dashboard.access.group_roles import SITE_ADMIN
 from dashboard.credentials import ADMINISTRATOR
 from dashboard.models import Grant, ProviderIdentity
+from ingest.intake import printable
 from ingest.models import Cluster
-from ingest.uploading import printable
 
 logger = logging.getLogger(__name__)
 

@@ -11,10 +11,9 @@ from django.core.exceptions import ValidationError
 from msgspec import Meta, Struct
 
 from dashboard.alerts.storing import Arrival, Reported, store_alerts
+from ingest.analysis.api import parse_time, safe_text
+from ingest.intake import clean_cluster_name, printable
 from ingest.models import Cluster
-from ingest.parsers.clock import parse_time
-from ingest.parsers.output import safe_text
-from ingest.uploading import clean_cluster_name, printable
 
 UNLABELLED = "unlabelled"
 

@@ -13,13 +13,11 @@ from msgspec import Meta, Struct
 
 from dashboard.incidents.grouping import resumed_grouper
 from dashboard.models import Alert
-from ingest.catalog import site_catalog
-from ingest.changes import announce_all
-from ingest.masking import mask
+from ingest.analysis.api import mask, parse_time, safe_text
+from ingest.intake import cluster_named
+from ingest.jobs import announce_all
 from ingest.models import Cluster
-from ingest.parsers.clock import parse_time
-from ingest.parsers.output import safe_text
-from ingest.uploading import cluster_named
+from ingest.store.api import site_catalog
 
 _REPLICA_LABELS = ("prometheus_replica", "replica", "__replica__")
 _REPLICAS_APART = timedelta(minutes=5)

@@ -16,8 +16,8 @@ from dashboard.queries.diagnosis import diagnosis_of
 from dashboard.queries.fleet import FleetRow, fleet_rows
 from dashboard.queries.sources import Source, sources
 from ingest import models
-from ingest.analysis.report import describe, describe_diagnosis
-from ingest.storage import open_texts
+from ingest.analysis.api import describe, describe_diagnosis
+from ingest.store.api import open_texts
 
 router = Router(tags=["clusters"])
 

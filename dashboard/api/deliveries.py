@@ -15,10 +15,17 @@ from dashboard.access.permissions import Permission
 from dashboard.access.rules import needs
 from dashboard.alerts.receiving import receive_alerts
 from dashboard.api.auth import SenderToken, token_cluster
-from ingest.limits import LimitExceededError
-from ingest.streaming import formats
-from ingest.streaming.batches import receive_batch
-from ingest.uploading import cluster_named
+from ingest.analysis.api import LimitExceededError
+from ingest.intake import (
+    Lines,
+    MalformedError,
+    audit_lines,
+    cluster_named,
+    log_lines,
+    object_lines,
+    receive_batch,
+    unpacked,
+)
 
 router = Router(tags=["deliveries"], auth=SenderToken())
 
@@ -38,7 +45,7 @@ def alertmanager(request: HttpRequest, cluster: str = "") -> Stored:
 @needs(Permission.SEND, on="some cluster")
 def audit(request: HttpRequest, cluster: str = "", node: str = "") -> Stored:
     """An EventList from kube-apiserver's audit webhook backend."""
-    return _stream(request, cluster, lambda body: formats.audit_lines(body, node))
+    return _stream(request, cluster, lambda body: audit_lines(body, node))
 
 
 @router.post("/streams/audit/{node}", response=Stored)
@@ -52,22 +59,22 @@ def audit_of_node(request: HttpRequest, node: str, cluster: str = "") -> Stored:
 @needs(Permission.SEND, on="some cluster")
 def objects(request: HttpRequest, cluster: str = "") -> Stored:
     """Kubernetes events and other objects as JSON: one, a List, an array, or watch events one to a line."""
-    return _stream(request, cluster, formats.object_lines)
+    return _stream(request, cluster, object_lines)
 
 
 @router.post("/streams/logs", response=Stored)
 @needs(Permission.SEND, on="some cluster")
 def logs(request: HttpRequest, cluster: str = "", node: str = "") -> Stored:
     """Log records as Fluent Bit's and Vector's HTTP outputs send them in JSON, compressed or not."""
-    return _stream(request, cluster, lambda body: formats.log_lines(body, node))
+    return _stream(request, cluster, lambda body: log_lines(body, node))
 
 
-def _stream(request: HttpRequest, cluster: str, read: Callable[[bytes], formats.Lines]) -> Stored:
+def _stream(request: HttpRequest, cluster: str, read: Callable[[bytes], Lines]) -> Stored:
     if not (cluster or token_cluster(request)):
         raise ValidationError("Name the cluster with ?cluster=NAME, or use a token that is tied to one.")
     try:
-        lines = read(formats.unpacked(request.body, settings.LIMITS))
-    except formats.MalformedError as error:
+        lines = read(unpacked(request.body, settings.LIMITS))
+    except MalformedError as error:
         raise HttpError(400, str(error)) from error
     except LimitExceededError as error:
         raise HttpError(413, str(error)) from error

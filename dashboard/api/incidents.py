@@ -12,12 +12,12 @@ from dashboard.alerts.candidates import Candidate, candidates
 from dashboard.api.auth import caller
 from dashboard.api.schemas import Page, Paging, named
 from dashboard.filters import AlertFilters
-from dashboard.incidents.actions import Change, apply
+from dashboard.incidents.actions import IncidentEdit, apply
 from dashboard.queries.alerts import alerts
 from dashboard.queries.diagnosis import platform_of
 from dashboard.views.incidents import export_response
-from ingest.catalog import site_catalog
 from ingest.models import Cluster
+from ingest.store.api import site_catalog
 
 router = Router(tags=["incidents"])
 
@@ -94,7 +94,7 @@ def get_incident(request: HttpRequest, incident_id: int) -> Any:
 
 
 @router.post("/incidents/{incident_id}/changes", response=IncidentInFull)
-def change_incident(request: HttpRequest, incident_id: int, change: Change) -> Any:
+def change_incident(request: HttpRequest, incident_id: int, change: IncidentEdit) -> Any:
     """Answers with the incident, or after a merge or a split with the one that received the members."""
     changed = apply(get_object_or_404(models.Incident, pk=incident_id), change, caller(request))
     return models.Incident.objects.get(pk=changed.pk)

@@ -10,8 +10,8 @@ from pydantic import model_validator
 
 from dashboard.links import line_url
 from ingest import models
-from ingest.analysis.capture import split_file_id
-from ingest.models.evidence import Cited
+from ingest.analysis.api import split_file_id
+from ingest.models import Cited
 from patterns.signals import Citation
 
 ItemT = TypeVar("ItemT")

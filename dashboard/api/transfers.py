@@ -13,10 +13,9 @@ from ninja.errors import HttpError
 from dashboard.access.permissions import Permission
 from dashboard.access.rules import needs, require_sending_to
 from dashboard.api.auth import caller, token_cluster
-from ingest import transfers
-from ingest.limits import LimitExceededError
+from ingest.analysis.api import LimitExceededError
+from ingest.intake import default_cluster_name, printable, transfers
 from ingest.models import Transfer
-from ingest.uploading import default_cluster_name, printable
 
 router = Router(tags=["uploads"])
 

@@ -9,9 +9,9 @@ from ninja import Field, File, Router, Schema, Status, UploadedFile
 from dashboard.access.permissions import Permission
 from dashboard.access.rules import needs, require_sending_to
 from dashboard.api.auth import caller
+from ingest.intake import delete_upload, read_again, receive, release_held
 from ingest.models import Upload
-from ingest.store.reports import report_of
-from ingest.uploading import delete_upload, read_again, receive, release_held
+from ingest.store.api import report_of
 
 router = Router(tags=["uploads"])
 

@@ -10,16 +10,14 @@ from pydantic import BaseModel, Field, StringConstraints
 
 from dashboard.incidents.history import record, settle
 from dashboard.models import Incident, Member
-from ingest.analysis.capture import split_file_id
+from ingest.analysis.api import safe_text, split_file_id
 from ingest.models import SourceFile
-from ingest.parsers.output import safe_text
-from ingest.storage import open_texts
-from ingest.store.marks import lock_cluster
+from ingest.store.api import lock_cluster, open_texts
 
 Id = Annotated[int, Field(ge=1, lt=2**63)]
 
 
-class Change(BaseModel):
+class IncidentEdit(BaseModel):
     """One change. `action` says which of the other fields it needs."""
 
     action: Literal["state", "owner", "note", "pin", "judge", "merge", "split"]
@@ -33,7 +31,7 @@ class Change(BaseModel):
     into: Id | None = None
 
 
-def apply(incident: Incident, change: Change, author: str) -> Incident:
+def apply(incident: Incident, change: IncidentEdit, author: str) -> Incident:
     """Make the change, and return the incident that the person should see next."""
     with _locked(incident):
         match change.action:
@@ -70,7 +68,7 @@ def _given(value: str | None, name: str) -> str:
     return value
 
 
-def _members(incident: Incident, change: Change) -> list[Member]:
+def _members(incident: Incident, change: IncidentEdit) -> list[Member]:
     members = list(incident.members.filter(pk__in=change.members))
     if not members or len(members) != len(set(change.members)):
         raise ValidationError("Choose at least one of this incident's alerts and findings.")
@@ -84,7 +82,7 @@ def _set(incident: Incident, field: str, value: str, author: str) -> None:
         record(incident, author, f"Set the {field} to {value or 'nobody'}.")
 
 
-def _pin(incident: Incident, change: Change, author: str) -> None:
+def _pin(incident: Incident, change: IncidentEdit, author: str) -> None:
     try:
         upload_id, number = split_file_id(change.file)
         file = SourceFile.objects.get(
@@ -145,3 +143,7 @@ def _split(incident: Incident, members: list[Member], author: str) -> Incident:
     for part in (incident, new):
         settle(part, notify=False)
     return new
+
+
+# Its name in earlier releases.
+Change = IncidentEdit

@@ -20,8 +20,8 @@ from dashboard.alerts.candidates import symptom_of
 from dashboard.incidents.history import SYSTEM, record, settle
 from dashboard.incidents.notifications import owe
 from dashboard.models import Alert, Entry, Incident, Member
-from ingest.catalog import site_catalog
 from ingest.models import Cause, Cluster
+from ingest.store.api import site_catalog
 from patterns.schema import Pattern
 
 _CLOSE = timedelta(minutes=30)
@@ -144,7 +144,7 @@ class Grouper:
         return min(links, key=lambda link: (link[0], -link[2].pk))[1:] if links else None
 
     def _searches(self, new: _Traits) -> Iterator[tuple[Iterable[Member], int]]:
-        """Whom to compare with, in turn, each with the rank of reason that no later one can beat."""
+        """Yield groups of members, best candidates first, each with the rank of match at which the caller can stop."""
         if new.is_alert:
             if self._findings is None:
                 self._findings = list(self._members().filter(finding__cluster=self._cluster))
@@ -215,7 +215,7 @@ def resumed_grouper(cluster: Cluster, patterns: Callable[[], Sequence[Pattern]])
     """
     with _groupers_lock:
         version, kept = _groupers.pop(cluster.pk, (None, None))
-    grouper: Grouper = kept if version == (cluster.created, cluster.page_version) else Grouper(cluster)
+    grouper = kept if kept and version == (cluster.created, cluster.page_version) else Grouper(cluster)
     grouper.patterns = patterns
 
     def keep() -> None:

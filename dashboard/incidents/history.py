@@ -2,7 +2,7 @@
 
 from dashboard.incidents.notifications import owe
 from dashboard.models import Entry, Incident, Member
-from ingest.changes import announce
+from ingest.jobs import announce
 
 SYSTEM = "Planewatch"
 

@@ -16,17 +16,14 @@ from dashboard.filters import TimelineFilters
 from dashboard.incidents.pseudonyms import pseudonyms_for
 from dashboard.models import Incident, Member
 from dashboard.queries.marks import happenings
-from ingest.analysis.diagnosis.answer import Cause
-from ingest.analysis.pack import CITED_CHARACTERS
-from ingest.markup import Markdown
-from ingest.masking import mask
+from ingest.analysis.api import CITED_CHARACTERS, Cause, Markdown, mask
 from patterns.findings import Finding
 from patterns.schema import Action
 
 _MARGIN = timedelta(minutes=10)
 
 
-class Part(NamedTuple):
+class Passage(NamedTuple):
     kind: Literal["heading", "paragraph", "item", "code"]
     text: str
 
@@ -39,7 +36,7 @@ def write_up(incident: Incident, style: Literal["markdown", "html"], *, anonymou
 
     members = list(incident.members.select_related("alert", "finding", "cause"))
     title = clean(f"Incident {incident.pk} on {incident.cluster.name}: {incident.title}")
-    parts = [Part(kind, clean(text)) for kind, text in _parts(incident, members)]
+    parts = [Passage(kind, clean(text)) for kind, text in _parts(incident, members)]
     if style == "html":
         return render_to_string(
             "export.html", {"title": title, "parts": parts, "timeline": _timeline(incident, members, clean)}
@@ -49,9 +46,9 @@ def write_up(incident: Incident, style: Literal["markdown", "html"], *, anonymou
     return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip() + "\n"
 
 
-def _parts(incident: Incident, members: list[Member]) -> Iterator[Part]:
+def _parts(incident: Incident, members: list[Member]) -> Iterator[Passage]:
     verdict = incident.verdict or "no finding"
-    yield Part(
+    yield Passage(
         "paragraph",
         f"Opened {_at(incident.opened)}. State: {incident.state}. "
         f"Owner: {incident.owner or 'none'}. Verdict: {verdict}.",
@@ -63,59 +60,59 @@ def _parts(incident: Incident, members: list[Member]) -> Iterator[Part]:
         if member.finding:
             yield from _finding(member, member.finding.detail, member.finding.withdrawn)
     if alerts := [(member.alert, member.reason) for member in members if member.alert]:
-        yield Part("heading", "Alerts")
+        yield Passage("heading", "Alerts")
     for alert, reason in alerts:
         ended = f"resolved {_at(alert.ends_at)}" if alert.ends_at else "stale" if alert.stale else "still firing"
-        yield Part("item", f"{alert.title}: fired {_at(alert.starts_at)}, {ended}. {alert.summary} {reason}")
-    yield Part("heading", "History, notes and pinned evidence")
+        yield Passage("item", f"{alert.title}: fired {_at(alert.starts_at)}, {ended}. {alert.summary} {reason}")
+    yield Passage("heading", "History, notes and pinned evidence")
     for entry in incident.entries.all():
-        yield Part(
+        yield Passage(
             "item", f"{_at(entry.time)}, {entry.author}: {'Pinned a line.' if entry.kind == 'pin' else entry.text}"
         )
         if entry.kind == "pin":
             yield _quote(entry.path, entry.line, entry.text)
 
 
-def _cause(member: Member, cause: Cause, withdrawn: bool) -> Iterator[Part]:
-    yield Part("heading", f"{'No longer seen' if withdrawn else cause.verdict.capitalize()}: {cause.title}")
+def _cause(member: Member, cause: Cause, withdrawn: bool) -> Iterator[Passage]:
+    yield Passage("heading", f"{'No longer seen' if withdrawn else cause.verdict.capitalize()}: {cause.title}")
     judged = f" It was marked {member.judgement}." if member.judgement else ""
-    yield Part("paragraph", cause.summary + judged)
+    yield Passage("paragraph", cause.summary + judged)
     yield from (_quote(item.file, item.line, item.text) for item in cause.evidence[:3])
     for step in cause.chain:
-        yield Part("item", f"{'→ ' * step.depth}{step.text}")
+        yield Passage("item", f"{'→ ' * step.depth}{step.text}")
         if step.evidence:
             yield _quote(step.evidence.file, step.evidence.line, step.evidence.text)
-    yield from (Part("item", f"Not collected: {wanted.what}") for wanted in cause.collect)
+    yield from (Passage("item", f"Not collected: {wanted.what}") for wanted in cause.collect)
     yield from _actions(cause.actions)
 
 
-def _finding(member: Member, finding: Finding, withdrawn: bool) -> Iterator[Part]:
-    yield Part(
+def _finding(member: Member, finding: Finding, withdrawn: bool) -> Iterator[Passage]:
+    yield Passage(
         "heading", f"{'Withdrawn' if withdrawn else finding.verdict.replace('_', ' ').capitalize()}: {finding.headline}"
     )
     judged = f"It was marked {member.judgement}." if member.judgement else ""
     release = finding.release.text if finding.release else ""
-    yield Part("paragraph", " ".join(filter(None, (finding.reason, judged, release))))
+    yield Passage("paragraph", " ".join(filter(None, (finding.reason, judged, release))))
     for claim in finding.account:
-        yield Part("item", f"{_at(claim.start)}: {claim.text}" if claim.start else claim.text)
+        yield Passage("item", f"{_at(claim.start)}: {claim.text}" if claim.start else claim.text)
         yield from (_quote(item.file, item.line, item.text) for item in claim.evidence[:2])
-    yield from (Part("item", f"Not collected: {wanted.what}") for wanted in finding.to_collect)
-    yield from (Part("item", f"Assumed: {assumption}") for assumption in finding.assumptions)
-    yield Part("paragraph", finding.mechanism)
+    yield from (Passage("item", f"Not collected: {wanted.what}") for wanted in finding.to_collect)
+    yield from (Passage("item", f"Assumed: {assumption}") for assumption in finding.assumptions)
+    yield Passage("paragraph", finding.mechanism)
     yield from _actions(finding.actions)
 
 
-def _actions(actions: Iterable[Action]) -> Iterator[Part]:
+def _actions(actions: Iterable[Action]) -> Iterator[Passage]:
     for action in actions:
-        yield Part("item", f"{action.when.capitalize()}: {action.text}")
+        yield Passage("item", f"{action.when.capitalize()}: {action.text}")
         if action.command:
-            yield Part("code", action.command)
+            yield Passage("code", action.command)
 
 
-def _quote(path: str, line: int | None, text: str) -> Part:
+def _quote(path: str, line: int | None, text: str) -> Passage:
     # A name that was cut in two could not be recognised and replaced.
     whole = re.sub(r"[\w.@:-]*$", "…", text, count=1) if len(text) >= CITED_CHARACTERS else text
-    return Part("code", f"{path}:{line}: {whole.strip()}")
+    return Passage("code", f"{path}:{line}: {whole.strip()}")
 
 
 def _at(time: datetime) -> str:
@@ -148,3 +145,7 @@ def _timeline(incident: Incident, members: list[Member], clean: Callable[[str], 
     colours = dict(reversed(re.findall(r"(--[\w-]+): (#\w+);", Path(str(finders.find("css/theme.css"))).read_text())))
     # Plotly escapes what it embeds.
     return mark_safe(re.sub(r'"var\((--[\w-]+)\)"', lambda match: f'"{colours.get(match[1], match[0][1:-1])}"', page))
+
+
+# Its name in earlier releases.
+Part = Passage

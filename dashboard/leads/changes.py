@@ -11,8 +11,7 @@ from dashboard.leads.focus import Focus
 from dashboard.leads.lead import Harvest, Lead, Reason
 from dashboard.queries import audit, rollouts
 from dashboard.queries.bulk import utc
-from ingest.analysis.capture import file_id
-from ingest.masking import mask
+from ingest.analysis.api import file_id, mask
 from ingest.models import Cluster, Coverage, Event
 from patterns.signals import Citation
 from patterns.wording import shortened, spoken_duration

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from dashboard.filters import AuditFilters
 from dashboard.leads import rates
-from dashboard.leads.coverage import Span, periods_for
+from dashboard.leads.coverage import LoggedPeriod, periods_for
 from dashboard.leads.focus import Focus
 from dashboard.leads.lead import Harvest, Lead, Reason
 from dashboard.queries import audit
 from dashboard.queries.bulk import utc
-from ingest.masking import mask
+from ingest.analysis.api import mask
 from patterns.signals import Citation
 
 _LEAST_REQUESTS = 30
@@ -22,7 +22,7 @@ _LARGE_SHARE = 0.25
 _CLIENT = """if(starts_with("user", 'system:node:'), 'system:node:*', coalesce("user", ''))"""
 
 
-def client_leads(focus: Focus, sources: Sequence[Span], files: Sequence[Path]) -> Harvest:
+def client_leads(focus: Focus, sources: Sequence[LoggedPeriod], files: Sequence[Path]) -> Harvest:
     harvest = Harvest()
     audited = [span for span in sources if span.is_audit]
     if not (files and any(span.overlaps(focus.start, focus.end) for span in audited)):

@@ -7,9 +7,8 @@ from datetime import datetime, timedelta
 
 from django.db.models import Q
 
-from ingest.analysis.capture import file_id
+from ingest.analysis.api import add_years, file_id
 from ingest.models import Cluster, Coverage
-from ingest.parsers.clock import add_years
 from patterns.intervals import Intervals
 
 BASELINE = timedelta(hours=1)
@@ -17,7 +16,7 @@ _MOST_STRETCHES = 60
 
 
 @dataclass(frozen=True)
-class Span:
+class LoggedPeriod:
     is_audit: bool
     component: str
     node: str
@@ -49,7 +48,7 @@ class Periods:
         return f"if(epoch_us({column}) >= {start}, 0, 1 + ({start} - 1 - epoch_us({column})) // {length})"
 
 
-def spans(cluster: Cluster) -> list[Span]:
+def spans(cluster: Cluster) -> list[LoggedPeriod]:
     rows = Coverage.objects.filter(
         Q(source__startswith="log:") | Q(source="audit"), upload__cluster=cluster, upload__included=True
     ).values_list("source", "component", "node", "upload", "file", "start", "end")
@@ -57,11 +56,13 @@ def spans(cluster: Cluster) -> list[Span]:
     for source, component, node, upload, number, start, end in rows:
         if start and end:
             years = cluster.year_shifts.get(file := file_id(str(upload), number), 0)
-            found.append(Span(source == "audit", component, node, file, add_years(start, years), add_years(end, years)))
+            found.append(
+                LoggedPeriod(source == "audit", component, node, file, add_years(start, years), add_years(end, years))
+            )
     return found
 
 
-def periods_for(start: datetime, end: datetime, sources: Iterable[Span]) -> Periods:
+def periods_for(start: datetime, end: datetime, sources: Iterable[LoggedPeriod]) -> Periods:
     """Where the sources begin inside the window, the first third of what they hold stands in for a baseline."""
     since = start - max(min(BASELINE, (end - start) * _MOST_STRETCHES), end - start)
     near = [span for span in sources if span.overlaps(since, end)]
@@ -72,10 +73,14 @@ def periods_for(start: datetime, end: datetime, sources: Iterable[Span]) -> Peri
     return Periods(since, start, end)
 
 
-def seconds_covered(sources: Iterable[Span], start: datetime, end: datetime) -> float:
+def seconds_covered(sources: Iterable[LoggedPeriod], start: datetime, end: datetime) -> float:
     """Summed over nodes, so that a rate is one node's however many were collected."""
     by_node = defaultdict(list)
     for span in sources:
         if span.overlaps(start, end):
             by_node[span.node].append((max(span.start, start), min(span.end, end)))
     return sum(Intervals(ranges).length.total_seconds() for ranges in by_node.values())
+
+
+# Its name in earlier releases.
+Span = LoggedPeriod

@@ -12,10 +12,8 @@ from dashboard.leads.coverage import spans
 from dashboard.models import Alert
 from dashboard.queries.diagnosis import diagnosis_of
 from dashboard.queries.health import restarted
-from ingest.analysis.capture import file_id
-from ingest.facts import CRASH_LOOP
+from ingest.analysis.api import CRASH_LOOP, START, file_id
 from ingest.models import CapturedAlert, Cluster, Container, Crash, Node, Pod
-from ingest.parsers.lines.apiserver import START
 
 RUN_UP = timedelta(minutes=5)
 # An alert fires only once its condition has held for a while.

@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Literal
 from urllib.parse import urlencode
 
+from patterns import wording
 from patterns.signals import Citation
 
 
@@ -55,5 +56,5 @@ class Harvest:
         self.gaps.append(Gap(code, text))
 
 
-def counted(number: float, noun: str) -> str:
-    return f"{number:,.0f} {noun}{'' if round(number) == 1 else 's'}"
+# Earlier releases had it here.
+counted = wording.counted

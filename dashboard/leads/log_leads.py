@@ -9,16 +9,15 @@ from django.db.models import F, Q
 
 from dashboard.filters import LogFilters
 from dashboard.leads import shapes
-from dashboard.leads.coverage import Periods, Span, periods_for
+from dashboard.leads.coverage import LoggedPeriod, Periods, periods_for
 from dashboard.leads.focus import Focus, same_node
-from dashboard.leads.lead import Harvest, counted
+from dashboard.leads.lead import Harvest
 from dashboard.leads.log_ranking import LogRanking
 from dashboard.leads.mining import mine
 from dashboard.queries import logs
-from ingest.analysis.capture import split_file_id
-from ingest.facts import CRASH_LOOP
+from ingest.analysis.api import CRASH_LOOP, split_file_id
 from ingest.models import Cluster, Container, Coverage, Node, Upload
-from patterns.wording import spoken_list
+from patterns.wording import counted, spoken_list
 
 _OPENINGS_PER_COMPONENT = 3
 _MOST_OPENINGS = 60
@@ -34,7 +33,7 @@ class LogHarvest(Harvest):
     peers: list[str] = field(default_factory=list)
 
 
-def log_leads(cluster: Cluster, focus: Focus, sources: Sequence[Span]) -> LogHarvest:
+def log_leads(cluster: Cluster, focus: Focus, sources: Sequence[LoggedPeriod]) -> LogHarvest:
     harvest = LogHarvest()
     ready = {str(upload.pk): upload for upload in _indexed(cluster, harvest)}
     written = [span for span in sources if not span.is_audit and split_file_id(span.file_id)[0] in ready]
@@ -94,7 +93,9 @@ def _indexed(cluster: Cluster, harvest: Harvest) -> list[Upload]:
     return indexes.ready
 
 
-def _healthy_peers(cluster: Cluster, focus: Focus, periods: Periods, written: Sequence[Span]) -> dict[str, list[str]]:
+def _healthy_peers(
+    cluster: Cluster, focus: Focus, periods: Periods, written: Sequence[LoggedPeriod]
+) -> dict[str, list[str]]:
     """By component, the other nodes of the same role whose log covers the window, and where it did not fail."""
     if not focus.node:
         return {}
@@ -116,7 +117,7 @@ def _healthy_peers(cluster: Cluster, focus: Focus, periods: Periods, written: Se
     return dict(peers)
 
 
-def _masters(cluster: Cluster, written: Sequence[Span]) -> set[str]:
+def _masters(cluster: Cluster, written: Sequence[LoggedPeriod]) -> set[str]:
     """A node that runs etcd or an API server is one, even where the nodes were not collected."""
     labelled = Node.of(cluster).filter(Q(roles__contains="master") | Q(roles__contains="control-plane"))
     serving = {span.node for span in written if span.node and span.component in ("etcd", "kube-apiserver")}
@@ -128,9 +129,9 @@ def _openings(
     ready: dict[str, Upload],
     focus: Focus,
     periods: Periods,
-    written: Sequence[Span],
+    written: Sequence[LoggedPeriod],
     peers: dict[str, list[str]],
-) -> list[shapes.Tally]:
+) -> list[shapes.ShapeCount]:
     """A process that starts in the window prints much that its siblings printed long ago, when they started."""
     starting = {span.component for span in written if periods.start <= span.start <= periods.end}
     earlier = sorted(
@@ -163,7 +164,7 @@ def _admit_baselines(harvest: Harvest, periods: Periods, without: set[str]) -> N
         harvest.admit("no_baseline", f"No log of {names} covers the time before the window, so there is no baseline.")
 
 
-def _admit_peers(harvest: Harvest, focus: Focus, written: Sequence[Span], peers: dict[str, list[str]]) -> None:
+def _admit_peers(harvest: Harvest, focus: Focus, written: Sequence[LoggedPeriod], peers: dict[str, list[str]]) -> None:
     own = [span for span in written if span.overlaps(focus.start, focus.end)]
     own = [span for span in own if focus.component in ("", span.component)]
     if not any(focus.is_on(span.node) or not (focus.node and span.node) for span in own):

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Sequence
 from datetime import timedelta
 
 from dashboard.leads import rates
-from dashboard.leads.coverage import Periods, Span
+from dashboard.leads.coverage import LoggedPeriod, Periods
 from dashboard.leads.focus import Focus, same_node
-from dashboard.leads.lead import Lead, Reason, counted
+from dashboard.leads.lead import Lead, Reason
 from dashboard.leads.mining import Template
-from dashboard.leads.shapes import Tally
+from dashboard.leads.shapes import ShapeCount
 from patterns.signals import Citation
-from patterns.wording import spoken_list
+from patterns.wording import counted, spoken_list
 
 _LEVELS = {
     "fatal": Reason("It is logged as fatal.", 2.5),
@@ -30,14 +30,14 @@ class LogRanking:
         self,
         focus: Focus,
         periods: Periods,
-        logs: Sequence[Span],
+        logs: Sequence[LoggedPeriod],
         peers: dict[str, list[str]],
         found: Sequence[Template],
     ) -> None:
         """`peers` has, for each component, the healthy nodes to set the focus against."""
         self._focus, self._periods, self._peers, self._templates = focus, periods, peers, found
-        self._by_component: dict[str, list[Span]] = defaultdict(list)
-        self._by_file: dict[str, list[Span]] = defaultdict(list)
+        self._by_component: dict[str, list[LoggedPeriod]] = defaultdict(list)
+        self._by_file: dict[str, list[LoggedPeriod]] = defaultdict(list)
         for span in logs:
             self._by_component[span.component].append(span)
             self._by_file[span.file_id].append(span)
@@ -139,7 +139,7 @@ class LogRanking:
                     ends[tally.file_id] = max(ends.get(tally.file_id, 0), tally.last_line)
         return ends
 
-    def _last_words(self, shown: Iterable[Tally]) -> Reason | None:
+    def _last_words(self, shown: Iterable[ShapeCount]) -> Reason | None:
         if any(0 <= self._last_lines.get(tally.file_id, -1) - tally.last_line <= _LAST_LINES for tally in shown):
             return Reason("It is among the last lines before the process ended.", _LAST_WORDS_POINTS)
         return None
@@ -151,7 +151,7 @@ class LogRanking:
             yield Reason("It comes from the node in question.", 1)
 
 
-def _cite(tallies: Sequence[Tally]) -> list[Citation]:
+def _cite(tallies: Sequence[ShapeCount]) -> list[Citation]:
     """The first line and the last."""
     first = min(tallies, key=lambda tally: (tally.first, tally.file_id, tally.first_line))
     last = max(tallies, key=lambda tally: (tally.last, tally.file_id == first.file_id, tally.last_line))

@@ -11,10 +11,9 @@ from dashboard.leads.focus import LONGEST_WINDOW, Focus, LeadFilters, choose_foc
 from dashboard.leads.lead import Gap, Lead
 from dashboard.leads.log_leads import LogHarvest, log_leads
 from dashboard.queries.audit import audit_files
-from ingest.analysis.capture import split_file_id
-from ingest.analysis.pack import CITED_CHARACTERS
+from ingest.analysis.api import CITED_CHARACTERS, split_file_id
 from ingest.models import Cluster, SourceFile
-from ingest.storage import open_texts
+from ingest.store.api import open_texts
 from patterns.signals import Citation
 from patterns.wording import spoken_duration
 

@@ -4,8 +4,9 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from dashboard.leads.coverage import Periods, Span, seconds_covered
-from dashboard.leads.lead import Reason, counted
+from dashboard.leads.coverage import LoggedPeriod, Periods, seconds_covered
+from dashboard.leads.lead import Reason
+from patterns.wording import counted
 
 LEAST_JUMP = 3
 _NEW_POINTS = 3.0
@@ -23,7 +24,7 @@ class Exposure:
     baseline: float
 
     @classmethod
-    def of(cls, sources: Sequence[Span], periods: Periods) -> "Exposure":
+    def of(cls, sources: Sequence[LoggedPeriod], periods: Periods) -> "Exposure":
         return cls(
             seconds_covered(sources, periods.start, periods.end), seconds_covered(sources, periods.since, periods.start)
         )

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from dashboard.leads.coverage import Periods
 from dashboard.queries.bulk import Selection, utc
-from ingest.analysis.parquet import literal
+from ingest.store.api import literal
 
 MOST_WINDOW_LINES = 1_000_000
 MOST_BASELINE_LINES = 500_000
@@ -37,7 +37,7 @@ _IS_STACK = r"""level = '' AND regexp_matches(
 )"""
 
 
-class Tally(NamedTuple):
+class ShapeCount(NamedTuple):
     """The lines of one shape in one file and one stretch of time."""
 
     component: str
@@ -55,7 +55,7 @@ class Tally(NamedTuple):
 
 @dataclass(frozen=True)
 class Shapes:
-    tallies: list[Tally]
+    tallies: list[ShapeCount]
     # Lines whose shape was over the limit.
     left_out: int
 
@@ -115,5 +115,9 @@ def _count(selection: Selection, stretch: str, condition: str) -> Shapes:
         )
         SELECT tallies.*, (SELECT sum(total) FROM shapes) FROM tallies SEMI JOIN chosen USING (component, level, shape)
     """)
-    tallies = [Tally._make((*row[:-3], utc(row[-3]), utc(row[-2]))) for row in rows]
+    tallies = [ShapeCount._make((*row[:-3], utc(row[-3]), utc(row[-2]))) for row in rows]
     return Shapes(tallies, int(rows[0][-1]) - sum(tally.lines for tally in tallies) if rows else 0)
+
+
+# Its name in earlier releases.
+Tally = ShapeCount

@@ -11,10 +11,10 @@ from typing import Any, cast, get_args
 from dashboard.filters import AuditField, AuditFilters
 from dashboard.queries.bulk import Conditions, Selection, utc
 from dashboard.queries.series import Histogram, Series
-from ingest.analysis.audit_table import audit_requests
-from ingest.masking import mask
+from ingest.analysis.api import mask
 from ingest.models import Cluster
-from ingest.store import loading
+from ingest.store.api import audit_files as stored_audit_files
+from ingest.store.api import audit_requests
 from patterns.signals import Citation
 
 FIELDS: tuple[AuditField, ...] = get_args(AuditField)
@@ -80,7 +80,7 @@ class AuditRequest:
 
 
 def audit_files(cluster: Cluster) -> list[Path]:
-    return loading.audit_files(cluster.uploads.filter(included=True).only("pk", "cluster"))
+    return stored_audit_files(cluster.uploads.filter(included=True).only("pk", "cluster"))
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from dashboard.filters import Period
 from dashboard.queries.series import OTHERS, Axis, Histogram
-from ingest.masking import mask
+from ingest.analysis.api import mask
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from dashboard.filters import CompareFilters
-from ingest.current_state import by_age
 from ingest.models import Cluster, Container, Node, NodeRevision, ObjectState, OperatorCondition, Upload
+from ingest.store.api import by_age
 from patterns.releases import PRODUCT_NAMES
 
 # By the thing's name: its state in words, and the row that says so.

@@ -9,9 +9,9 @@ from django.db.models import Q, QuerySet
 
 from dashboard.filters import Scope
 from dashboard.queries.health import restarted
-from ingest.facts import CRASH_LOOP
+from ingest.analysis.api import CRASH_LOOP
 from ingest.models import Cluster, Container, Crash, SourceFile
-from ingest.storage import open_texts
+from ingest.store.api import open_texts
 
 _LAST_LINES = 6
 _EXIT_MEANINGS = {2: "often a Go panic", 134: "SIGABRT", 137: "SIGKILL", 139: "SIGSEGV", 143: "SIGTERM"}

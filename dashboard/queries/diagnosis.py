@@ -9,10 +9,9 @@ from msgspec.structs import replace
 
 from dashboard.queries.findings import all_findings
 from ingest import models
-from ingest.analysis.diagnosis.answer import Diagnosis
-from ingest.diagnosis_rows import diagnosis_of_findings
-from ingest.models.uploads import PENDING, State
-from ingest.store.reports import READ_BY_AN_EARLIER_RELEASE
+from ingest.analysis.api import Diagnosis
+from ingest.models import PENDING, State
+from ingest.store.api import READ_BY_AN_EARLIER_RELEASE, diagnosis_of_findings
 from patterns.platforms import Platform
 from patterns.wording import spoken_list
 

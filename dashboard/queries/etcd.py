@@ -7,8 +7,8 @@ from django.db.models import QuerySet
 
 from dashboard.filters import NodeScope
 from dashboard.queries.series import Histogram, histogram
+from ingest.analysis.api import LEADER_ELECTED, QUOTA, SLOW_APPLY, SLOW_SYNC
 from ingest.models import Cluster, EtcdAlarm, EtcdHealth, EtcdMember, EtcdStatus, Occurrence
-from ingest.parsers.lines.etcd import LEADER_ELECTED, QUOTA, SLOW_APPLY, SLOW_SYNC
 
 SLOW_LABELS = {SLOW_SYNC: "Slow disk sync", SLOW_APPLY: "Slow apply"}
 

@@ -2,8 +2,8 @@ from itertools import groupby
 
 from django.db.models import QuerySet
 
-from ingest.catalog import site_catalog
 from ingest.models import Cluster, Finding
+from ingest.store.api import site_catalog
 from patterns.advisories import Advisory, advisories
 
 _RULED_OUT_LISTED = 200

@@ -11,10 +11,8 @@ from django.db.models.functions import Cast, Coalesce
 
 from dashboard.models import Alert
 from dashboard.queries.diagnosis import waiting_jobs
-from ingest.analysis.diagnosis.answer import Cause
-from ingest.facts import CRASH_LOOP
-from ingest.models import Cluster, Container, Coverage, Crash, Diagnosis, Finding, Node, ObjectState, Operator
-from ingest.models.uploads import State
+from ingest.analysis.api import CRASH_LOOP, Cause
+from ingest.models import Cluster, Container, Coverage, Crash, Diagnosis, Finding, Node, ObjectState, Operator, State
 
 # Worst first.
 STATES = {

@@ -12,11 +12,8 @@ from dashboard.queries import etcd
 from dashboard.queries.diagnosis import diagnosis_of
 from dashboard.queries.findings import open_findings
 from dashboard.queries.rollouts import Operand
-from ingest.analysis.diagnosis.answer import Diagnosis
-from ingest.facts import CRASH_LOOP, Fault
+from ingest.analysis.api import CANCELLED, CRASH_LOOP, SLOW_SYNC, Diagnosis, Fault
 from ingest.models import Cluster, Container, Node, ObjectStatus, Operator
-from ingest.parsers.lines.etcd import SLOW_SYNC
-from ingest.parsers.lines.webhooks import CANCELLED
 from patterns.wording import shortened, spoken_list
 
 # Worst first. "good" needs an operator or a container that says so: silence in a log is not health.

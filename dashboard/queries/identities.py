@@ -6,9 +6,8 @@ from datetime import datetime
 
 from dashboard.filters import IdentityFilters, Period
 from dashboard.queries.series import Axis, Point, Series
-from ingest.analysis.identities import Users
+from ingest.analysis.api import IDENTITY_LIMIT, Users
 from ingest.models import Cluster, Endpoint, Identity, IdentityClaim, IdentitySample, Node, Pod
-from ingest.parsers.identities import IDENTITY_LIMIT
 
 _MOST_SERIES = 4
 

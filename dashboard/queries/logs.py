@@ -10,10 +10,8 @@ from django.db.models import Exists, OuterRef
 from dashboard.filters import LogFilters
 from dashboard.queries.bulk import Conditions, Selection, utc
 from dashboard.queries.series import Histogram
-from ingest.analysis.parquet import ROW_ID, connect, literal
 from ingest.models import Cluster, Coverage, Job, SegmentPiece, Upload
-from ingest.storage import local_path
-from ingest.store.loading import log_indexes
+from ingest.store.api import ROW_ID, connect, literal, local_path, log_indexes
 from patterns.expressions import compile_expression, escape
 from patterns.signals import Citation
 

@@ -14,9 +14,10 @@ from dashboard.queries.audit import audit_files, select_requests
 from dashboard.queries.bulk import utc
 from dashboard.queries.findings import all_findings
 from dashboard.queries.series import Axis
-from ingest.facts import CRASH_LOOP
+from ingest.analysis.api import CANCELLED, CRASH_LOOP, START
 from ingest.models import (
     CapturedAlert,
+    Cited,
     Cluster,
     Container,
     Event,
@@ -25,9 +26,6 @@ from ingest.models import (
     Installer,
     OperatorCondition,
 )
-from ingest.models.evidence import Cited
-from ingest.parsers.lines.apiserver import START
-from ingest.parsers.lines.webhooks import CANCELLED
 from patterns.signals import Citation
 
 Tone = Literal["bad", "warn", "info"]

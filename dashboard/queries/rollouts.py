@@ -4,17 +4,15 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from datetime import datetime
 from itertools import groupby
 
 from django.db.models import QuerySet
 
 from dashboard.filters import NodeScope
+from ingest.analysis.api import OPERANDS, is_overdue
+from ingest.analysis.api import STUCK_AFTER as STUCK_AFTER
 from ingest.models import Cluster, Event, Installer, NodeRevision, SourceFile
-from ingest.parsers.objects.pods import OPERANDS
-
-# A node takes a few minutes, most of them the old server's graceful shutdown.
-STUCK_AFTER = timedelta(minutes=30)
 
 _TRIGGER = re.compile(r'new revision (?P<revision>\d+) triggered by "(?P<why>.*)"', re.DOTALL)
 _STEP = re.compile(r'Updat(?:ing|ed) node "(?P<node>[^"]+)" from revision \d+ to (?P<revision>\d+)')
@@ -115,7 +113,7 @@ def operands(cluster: Cluster, history: Sequence[Revision]) -> list[Operand]:
         since = began.get((row.operand, row.target, row.node)) if row.is_updating else None
         # A capture is judged at its own time.
         now = row.upload.as_of
-        return NodeState(row, since, bool(since and now and now - since > STUCK_AFTER))
+        return NodeState(row, since, bool(since and now and is_overdue(since, now)))
 
     rows = NodeRevision.of(cluster).select_related("upload").order_by("operand", "node")
     groups = [list(group) for _, group in groupby(rows, lambda row: row.operand)]

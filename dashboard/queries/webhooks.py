@@ -9,9 +9,8 @@ from django.db.models import Max, Min, QuerySet, Sum
 from dashboard.filters import AuditFilters, WebhookFilters
 from dashboard.queries.audit import audit_files, select_requests
 from dashboard.queries.series import Histogram, histogram
-from ingest.masking import mask
+from ingest.analysis.api import CANCELLED, mask
 from ingest.models import Cluster, Webhook, WebhookFailure
-from ingest.parsers.lines.webhooks import CANCELLED
 
 _NAMED = r"""list_distinct(list_concat(
     webhooks_called, failed_open, regexp_extract_all(coalesce(message, ''), 'webhook "([^"]+)"', 1)

@@ -13,11 +13,7 @@ from django.utils.html import format_html
 from dashboard.filters import CARRIED
 from dashboard.links import source_url
 from dashboard.tables import Table
-from ingest.analysis.capture import split_file_id
-from ingest.analysis.diagnosis.quoting import gist, stretch
-from ingest.parsers.clock import Clock
-from ingest.parsers.framing import Framer
-from ingest.parsers.reasons import find_reason
+from ingest.analysis.api import Clock, Framer, find_reason, gist, split_file_id, stretch
 from patterns.releases import PRODUCT_NAMES
 from patterns.signals import Citation
 from patterns.wording import shortened, spoken_duration

@@ -11,9 +11,9 @@ from django.views.decorators.http import require_POST
 from dashboard.access.permissions import Permission
 from dashboard.access.rules import access_of, needs
 from dashboard.tables import table
-from ingest.catalog import SiteCatalog, site_catalog
+from ingest.intake import read_all_again
 from ingest.models import Finding, TeamPattern
-from ingest.uploading import read_all_again
+from ingest.store.api import SiteCatalog, site_catalog
 from patterns.loading import json_schema
 from patterns.releases import PRODUCT_NAMES
 from patterns.schema import Pattern

@@ -15,8 +15,8 @@ from dashboard.access.rules import needs, require_sending_to
 from dashboard.credentials import issue_token
 from dashboard.links import site_url
 from dashboard.models import ApiToken
+from ingest.intake import cluster_named
 from ingest.models import Cluster
-from ingest.uploading import cluster_named
 
 
 @require_POST

@@ -3,7 +3,7 @@ import sys
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 
-from ingest.outages import describe_outage
+from ingest.jobs import describe_outage
 
 
 def server_error(request: HttpRequest) -> HttpResponse:

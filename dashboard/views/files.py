@@ -10,9 +10,9 @@ from django.shortcuts import get_object_or_404, render
 
 from dashboard.links import line_url
 from dashboard.models import Incident
-from ingest.masking import mask
+from ingest.analysis.api import mask
 from ingest.models import SourceFile
-from ingest.storage import open_texts
+from ingest.store.api import open_texts
 
 PAGE_LINES = 400
 _LINES_BEFORE = 100

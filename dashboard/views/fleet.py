@@ -5,7 +5,7 @@ from dashboard.access.permissions import Permission
 from dashboard.access.rules import access_of, needs
 from dashboard.queries.fleet import fleet_rows
 from dashboard.tables import table
-from ingest.changes import page_version
+from ingest.jobs import page_version
 
 
 @needs(Permission.NONE)

@@ -12,15 +12,15 @@ from django.views.decorators.http import require_POST
 from dashboard.access.permissions import people_with_access
 from dashboard.alerts.candidates import candidates
 from dashboard.filters import AlertFilters, Filters
-from dashboard.incidents.actions import Change, apply
+from dashboard.incidents.actions import IncidentEdit, apply
 from dashboard.incidents.writeup import write_up
 from dashboard.models import Incident
 from dashboard.queries.alerts import alerts
 from dashboard.queries.diagnosis import platform_of
 from dashboard.tables import table
 from dashboard.views.base import Context, screen
-from ingest.catalog import site_catalog
 from ingest.models import CapturedAlert, Cluster
+from ingest.store.api import site_catalog
 
 
 @screen("alerts", AlertFilters)
@@ -79,7 +79,7 @@ def incident(request: HttpRequest, incident_id: int) -> HttpResponse:
 def change(request: HttpRequest, incident_id: int) -> HttpResponse:
     shown = get_object_or_404(Incident, pk=incident_id)
     try:
-        wanted = Change.model_validate({**request.POST.dict(), "members": request.POST.getlist("members")})
+        wanted = IncidentEdit.model_validate({**request.POST.dict(), "members": request.POST.getlist("members")})
         shown = apply(shown, wanted, request.user.get_username())
     except pydantic.ValidationError as error:
         messages.error(request, " ".join(f"{item['loc'][0]}: {item['msg']}." for item in error.errors()))

@@ -16,8 +16,8 @@ from dashboard.credentials import issue_sign_in_path
 from dashboard.links import site_url
 from dashboard.models import ApiToken, Grant
 from dashboard.tables import table
+from ingest.intake import delete_cluster
 from ingest.models import Cluster
-from ingest.uploading import delete_cluster
 
 
 @needs(Permission.ADMINISTER)

@@ -11,12 +11,21 @@ from django.views.decorators.http import require_POST, require_safe
 
 from dashboard.access.permissions import Permission
 from dashboard.access.rules import needs
-from ingest.authoring.checking import check_draft
-from ingest.authoring.drafting import MOST_LINES, DraftError, draft_from_crash, draft_from_lines
-from ingest.authoring.previewing import preview
-from ingest.authoring.saving import ConflictError, apply_to_stored, delete_pattern, save_pattern, version_of
-from ingest.catalog import site_catalog
+from ingest.authoring import (
+    MOST_LINES,
+    ConflictError,
+    DraftError,
+    apply_to_stored,
+    check_draft,
+    delete_pattern,
+    draft_from_crash,
+    draft_from_lines,
+    preview,
+    save_pattern,
+    version_of,
+)
 from ingest.models import Cluster, SourceFile, TeamPattern
+from ingest.store.api import site_catalog
 
 
 @require_safe

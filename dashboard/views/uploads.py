@@ -15,10 +15,9 @@ from dashboard.access.rules import needs, require_sending_to
 from dashboard.forms import UploadForm
 from dashboard.gate import storage_refusal
 from dashboard.tables import table
-from ingest.demo import load_examples
+from ingest.intake import delete_upload, load_examples, printable, read_again, receive, release_held
 from ingest.models import Cluster, Original, Upload
-from ingest.storage import local_path
-from ingest.uploading import delete_upload, printable, read_again, receive, release_held
+from ingest.store.api import local_path
 
 
 @require_POST

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from ingest.analysis import client_load, identities, node_access, states
-from ingest.parsers.files import SIGNAL_KINDS
+from ingest.analysis.detectors import client_load, identities, node_access, states
+from ingest.formats.files import SIGNAL_KINDS
 from patterns.loading import BUILT_IN_FOLDER, Catalog, load_catalog, pattern_files
 
 BUILT_IN_KINDS = (*SIGNAL_KINDS, *identities.KINDS, *node_access.KINDS, *client_load.KINDS, *states.KINDS)

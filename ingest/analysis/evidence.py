@@ -5,8 +5,8 @@ from datetime import datetime
 
 from msgspec import Struct
 
-from ingest.facts import Fact
-from ingest.readers.layouts import STREAMED
+from ingest.formats.facts import Fact
+from ingest.formats.layouts import STREAMED
 from patterns.advisories import Advisory
 from patterns.signals import Coverage, Evidence, Signal
 

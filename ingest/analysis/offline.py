@@ -10,14 +10,14 @@ from datetime import UTC, datetime
 from multiprocessing import get_context
 from pathlib import Path
 
-from ingest.analysis.assembling import PartsDisagreeError, assemble
-from ingest.analysis.capture import Capture
+from ingest.analysis.captures.assembling import PartsDisagreeError, assemble
+from ingest.analysis.captures.capture import Capture
+from ingest.analysis.captures.partitions import WHOLE, Partition
+from ingest.analysis.captures.reader import CaptureReader, Progress
 from ingest.analysis.diagnosis.answer import Diagnosis
-from ingest.analysis.matching import evaluate_capture, merge_capture
-from ingest.analysis.reading import CaptureReader, Progress
+from ingest.analysis.evaluation import evaluate_capture, merge_capture
 from ingest.analysis.report import Report, build_report, summarise
-from ingest.analysis.shares import WHOLE, Share
-from ingest.limits import Limits
+from ingest.formats.limits import Limits
 from patterns.findings import Finding
 from patterns.schema import Pattern
 from patterns.signals import Evidence
@@ -48,9 +48,9 @@ def analyze(
         task = _Task(paths, patterns, limits or Limits(), datetime.now(UTC), Path(folder))
         capture = None
         if processes > 1:
-            # A log that is still being written can change between two shares' looks at it.
+            # A log that is still being written can change between two partitions' looks at it.
             with suppress(PartsDisagreeError):
-                capture = assemble(_ID, _read_in_shares(task, processes, progress), task.folder, to_store=False)
+                capture = assemble(_ID, _read_in_partitions(task, processes, progress), task.folder, to_store=False)
         capture = capture or assemble(_ID, [task.read(WHOLE, progress)], task.folder, to_store=False)
         evidence = merge_capture(capture, patterns)
         evidence.is_paste &= not as_whole_logs
@@ -67,21 +67,21 @@ class _Task:
     now: datetime
     folder: Path
 
-    def read(self, share: Share, progress: Progress = lambda done, path: None) -> Capture:
+    def read(self, partition: Partition, progress: Progress = lambda done, path: None) -> Capture:
         folder = Path(tempfile.mkdtemp(dir=self.folder))
-        with CaptureReader(_ID, folder, self.patterns, self.limits, progress, self.now, share) as reader:
+        with CaptureReader(_ID, folder, self.patterns, self.limits, progress, self.now, partition) as reader:
             for path in self.paths:
                 reader.add(path.name or str(path), reader.walker.walk_path(path))
-            return reader.part()
+            return reader.close()
 
-    def read_to_disk(self, share: Share) -> Path:
+    def read_to_disk(self, partition: Partition) -> Path:
         """For another process, since a pipe would pickle the part, which is slow."""
-        part = self.read(share)
+        part = self.read(partition)
         return part.save(part.pack.with_name("contents"))
 
 
-def _read_in_shares(task: _Task, count: int, progress: Progress) -> list[Capture]:
+def _read_in_partitions(task: _Task, count: int, progress: Progress) -> list[Capture]:
     with ProcessPoolExecutor(count - 1, get_context("fork" if sys.platform == "linux" else "spawn")) as pool:
-        others = pool.map(task.read_to_disk, [Share(index, count) for index in range(1, count)])
-        first = task.read(Share(0, count), progress)
+        others = pool.map(task.read_to_disk, [Partition(index, count) for index in range(1, count)])
+        first = task.read(Partition(0, count), progress)
         return [first, *map(Capture.load, others)]

@@ -6,14 +6,14 @@ from typing import Any
 
 import msgspec
 
-from ingest.analysis.capture import Capture
+from ingest.analysis.captures.capture import Capture
+from ingest.analysis.detectors.identities import ORPHANED_IDENTITY
 from ingest.analysis.diagnosis.answer import Diagnosis
 from ingest.analysis.evidence import ClusterEvidence
-from ingest.analysis.identities import ORPHANED_IDENTITY
-from ingest.facts import CRASH_LOOP, Container, Endpoint, Event, Identity, Installer, Node, Operator, Pod
-from ingest.parsers.crashes import CRASH
-from ingest.parsers.lines.webhooks import CANCELLED, FAILURE, TIMEOUT
-from ingest.parsers.output import Problem
+from ingest.formats.facts import CRASH_LOOP, Container, Endpoint, Event, Identity, Installer, Node, Operator, Pod
+from ingest.formats.logs.crashes import CRASH
+from ingest.formats.logs.lines.webhooks import CANCELLED, FAILURE, TIMEOUT
+from ingest.formats.output import Problem
 from patterns.findings import Finding
 from patterns.releases import versions
 from patterns.signals import Citation, Signal, Value, time_span, total

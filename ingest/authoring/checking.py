@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 import msgspec
 
 from ingest.analysis.examples import ExampleResult, run_example
-from ingest.catalog import catalog_with
 from ingest.models import TeamPattern
+from ingest.store.catalog import catalog_with
 from patterns.loading import PatternError, read_pattern
 from patterns.schema import Example, Pattern
 

@@ -9,10 +9,10 @@ from datetime import timedelta
 from django.utils.text import slugify
 
 from ingest.authoring.generalising import Outline, escape
+from ingest.formats.clock import Clock
+from ingest.formats.logs.crashes import own_frames
+from ingest.formats.logs.framing import Framer, LogLine
 from ingest.models import Crash, SourceFile
-from ingest.parsers.clock import Clock
-from ingest.parsers.crashes import own_frames
-from ingest.parsers.framing import Framer, LogLine
 from ingest.storage import open_texts
 
 MOST_LINES = 10

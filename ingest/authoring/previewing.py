@@ -8,17 +8,17 @@ from django.conf import settings
 from msgspec.structs import replace
 
 from ingest import models
-from ingest.analysis.audit_table import audit_requests
-from ingest.analysis.capture import file_id
-from ingest.analysis.matching import find, merge_all
+from ingest.analysis.captures.audit_table import audit_requests
+from ingest.analysis.captures.capture import file_id
+from ingest.analysis.evaluation import find, merge_all
 from ingest.analysis.merge.merger import is_of_a_moment
-from ingest.parsers.clock import add_years
-from ingest.parsers.files import FileParser
-from ingest.parsers.framing import hides_text
-from ingest.parsers.logs import spellings
-from ingest.parsers.output import FileOutput
-from ingest.readers.layouts import place
-from ingest.readers.text import Block
+from ingest.formats.clock import add_years
+from ingest.formats.files import FileParser
+from ingest.formats.layouts import place
+from ingest.formats.logs.framing import hides_text
+from ingest.formats.logs.reader import spellings
+from ingest.formats.output import FileOutput
+from ingest.formats.text import Block
 from ingest.storage import Texts, open_texts
 from ingest.store.loading import StoredEvidence, audit_files
 from patterns.findings import Finding

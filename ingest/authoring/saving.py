@@ -4,8 +4,8 @@ import msgspec
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
+from ingest.intake.uploads import evidence_changed, read_all_again
 from ingest.models import Cluster, TeamPattern
-from ingest.uploading import evidence_changed, read_all_again
 from patterns.schema import Pattern
 
 

@@ -17,7 +17,7 @@ class Migration(migrations.Migration):
     operations = [
         migrations.RunPython(queue_running_matches, migrations.RunPython.noop),
         migrations.CreateModel(
-            name="Mark",
+            name="PendingChange",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("periods", models.JSONField(default=list)),
@@ -262,17 +262,20 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
-            model_name="mark",
+            model_name="pendingchange",
             name="cluster",
             field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE, related_name="marks", to="ingest.cluster"
+                on_delete=django.db.models.deletion.CASCADE, related_name="pending_changes", to="ingest.cluster"
             ),
         ),
         migrations.AddField(
-            model_name="mark",
+            model_name="pendingchange",
             name="upload",
             field=models.ForeignKey(
-                null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="marks", to="ingest.upload"
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="pending_changes",
+                to="ingest.upload",
             ),
         ),
         migrations.AddField(

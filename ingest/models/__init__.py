@@ -10,8 +10,8 @@ from ingest.models.derived import (
     WebhookFailure,
 )
 from ingest.models.etcd import EtcdAlarm, EtcdHealth, EtcdMember, EtcdStatus
-from ingest.models.evaluation import Mark, MergedSlice
-from ingest.models.evidence import Coverage, Problem, Signal, SourceFile
+from ingest.models.evaluation import MergedSlice, PendingChange
+from ingest.models.evidence import Cited, Coverage, Problem, Signal, SourceFile
 from ingest.models.objects import (
     CapturedAlert,
     ClusterVersion,
@@ -32,6 +32,7 @@ from ingest.models.objects import (
 from ingest.models.operations import Hold, Tally, WorkerSlot
 from ingest.models.team_patterns import TeamPattern
 from ingest.models.uploads import (
+    PENDING,
     Batch,
     Change,
     Cluster,
@@ -40,17 +41,20 @@ from ingest.models.uploads import (
     Job,
     Original,
     SegmentPiece,
+    State,
     StoredPart,
     Transfer,
     Upload,
 )
 
 __all__ = [
+    "PENDING",
     "AuditRollup",
     "Batch",
     "CapturedAlert",
     "Cause",
     "Change",
+    "Cited",
     "Cluster",
     "ClusterVersion",
     "Container",
@@ -74,7 +78,6 @@ __all__ = [
     "IndexPiece",
     "Installer",
     "Job",
-    "Mark",
     "MergedSlice",
     "Node",
     "NodeRevision",
@@ -85,11 +88,13 @@ __all__ = [
     "Operator",
     "OperatorCondition",
     "Original",
+    "PendingChange",
     "Pod",
     "Problem",
     "SegmentPiece",
     "Signal",
     "SourceFile",
+    "State",
     "StoredPart",
     "Tally",
     "TeamPattern",

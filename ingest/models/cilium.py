@@ -1,4 +1,4 @@
-"""Cilium's identities and their users, as each upload captured them. `ingest.facts` describes the fields."""
+"""Cilium's identities and their users, as each upload captured them. `ingest.formats.facts` describes the fields."""
 
 from django.db import models
 

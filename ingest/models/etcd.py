@@ -1,4 +1,4 @@
-"""etcd's own account of itself, as each upload captured it. `ingest.facts` describes the fields."""
+"""etcd's own account of itself, as each upload captured it. `ingest.formats.facts` describes the fields."""
 
 from django.db import models
 

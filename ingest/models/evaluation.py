@@ -5,11 +5,11 @@ from django.db import models
 from ingest.models.uploads import Cluster, Upload
 
 
-class Mark(models.Model):
+class PendingChange(models.Model):
     """Says what has changed in a cluster's evidence. The evaluation that takes account of it deletes it."""
 
-    cluster = models.ForeignKey(Cluster, models.CASCADE, related_name="marks")
-    upload = models.ForeignKey(Upload, models.SET_NULL, null=True, related_name="marks")
+    cluster = models.ForeignKey(Cluster, models.CASCADE, related_name="pending_changes")
+    upload = models.ForeignKey(Upload, models.SET_NULL, null=True, related_name="pending_changes")
     # Pairs of a start and an end, in seconds from the epoch.
     periods = models.JSONField(default=list)
     # The objects that have a new copy. Null if any may have.

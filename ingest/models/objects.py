@@ -1,4 +1,4 @@
-"""API objects as each upload captured them. `ingest.facts` describes the fields."""
+"""API objects as each upload captured them. `ingest.formats.facts` describes the fields."""
 
 from typing import Self
 

@@ -128,7 +128,7 @@ class Job(models.Model):
         MATCH = "match"
         INDEX = "index"
         STREAM = "stream"
-        # One share of a large upload, and the joining of them all.
+        # One partition of a large upload, and the joining of them all.
         READ = "read"
         ASSEMBLE = "assemble"
         # One piece of a large log index, and the joining of them all.
@@ -145,6 +145,7 @@ class Job(models.Model):
     due = models.DateTimeField(default=timezone.now)
     created = models.DateTimeField(default=timezone.now)
     error = models.TextField(default="")
+    # Which partition it reads, and of how many.
     share = models.SmallIntegerField(default=0)
     shares = models.SmallIntegerField(default=1)
     # An evaluation that only streamed evidence is waiting for.
@@ -160,7 +161,7 @@ class Job(models.Model):
 
 
 class StoredPart(models.Model):
-    """What one share of an upload gave. It is kept until all of them are assembled."""
+    """What one partition of an upload gave. It is kept until all of them are assembled."""
 
     upload = models.ForeignKey(Upload, models.CASCADE, related_name="parts", db_index=False)
     share = models.SmallIntegerField()

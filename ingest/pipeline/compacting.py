@@ -1,26 +1,24 @@
 """Indexes a segment's pieces and joins them, so that a question opens few files however many batches there were."""
 
-import tarfile
 from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
 from typing import Any
 
-from ingest.analysis.audit_table import keep_last_stages
-from ingest.analysis.capture import file_id
-from ingest.analysis.log_table import LogFile, join_log_tables, write_log_table
-from ingest.analysis.pack import PackWriter
-from ingest.analysis.reading import Interrupted
-from ingest.changes import announce
+from ingest.analysis.captures.audit_table import keep_last_stages
+from ingest.analysis.captures.capture import file_id
+from ingest.analysis.captures.log_table import LogFile, join_log_tables, write_log_table
+from ingest.analysis.captures.pack import PackWriter
+from ingest.analysis.captures.reader import Interrupted
+from ingest.formats.compression import CHUNK_BYTES
+from ingest.formats.text import Block
 from ingest.jobs import Lease
+from ingest.jobs.changes import announce
 from ingest.models import SegmentPiece, SourceFile, Upload
-from ingest.readers.streams import CHUNK_BYTES, zstd
-from ingest.readers.text import Block
 from ingest.storage import Texts, discard, local_path, open_texts, publish
+from ingest.storage.originals import ORIGINAL, write_original
 from ingest.store.marks import lock_cluster
 from ingest.store.reports import stored_summary_fields
 from patterns.signals import Origin
 
-ORIGINAL = "segment.tar.zst"
 MOST_PIECES = 16
 
 # A piece is rewritten only once those after it add up to this part of its size, which keeps rewriting rare.
@@ -65,19 +63,6 @@ def seal_segment(lease: Lease) -> None:
         SourceFile.objects.bulk_update(rows, ["blocks"], batch_size=200)
         segment.originals.create(name=ORIGINAL, file=original)
         Upload.objects.filter(pk=segment.pk).update(**files, **summary)
-
-
-def write_original(members: Iterable[tuple[str, int, Iterable[bytes]]], folder: Path) -> Path:
-    """Each member is a path, a size and its text."""
-    with zstd.open(path := folder / ORIGINAL, "wb", level=1) as archive:
-        for name, size, chunks in members:
-            info = tarfile.TarInfo(name)
-            info.size = size
-            archive.write(info.tobuf())
-            archive.writelines(chunks)
-            archive.write(bytes(-size % tarfile.BLOCKSIZE))
-        archive.write(bytes(2 * tarfile.BLOCKSIZE))
-    return path
 
 
 def _index_new_pieces(lease: Lease) -> None:

@@ -9,8 +9,8 @@ from django.utils import timezone
 from msgspec import structs
 
 from ingest import models
-from ingest.analysis.assembling import described_by_coverage, joined_coverage
-from ingest.analysis.capture import Capture, FileRecord
+from ingest.analysis.captures.assembling import described_by_coverage, joined_coverage
+from ingest.analysis.captures.capture import Capture, FileRecord
 from ingest.analysis.merge.files import describe_capture
 from ingest.analysis.merge.merger import is_of_a_moment
 from ingest.analysis.merge.segments import continue_signals

@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 import msgspec
 
-from ingest.analysis.audit_signals import audit_queries
-from ingest.analysis.capture import split_file_id
+from ingest.analysis.captures.capture import split_file_id
+from ingest.analysis.detectors.audit_signals import audit_queries
 from ingest.analysis.merge.lines import COPIES_WITHIN
 from ingest.analysis.merge.merger import Merger
 from ingest.models import Upload

@@ -10,14 +10,14 @@ from django.db.models import Q, QuerySet
 from msgspec.structs import replace
 
 from ingest import models
-from ingest.analysis.capture import Capture, FileRecord, file_id
+from ingest.analysis.captures.capture import Capture, FileRecord, file_id
 from ingest.analysis.diagnosis.inventory import NORMAL_FAILURES, RECOVERY_EVENTS
 from ingest.analysis.evidence import Files, Located
 from ingest.analysis.merge.files import describe_capture, describe_files
 from ingest.analysis.merge.merger import Merger, oldest_event_diagnosed
 from ingest.analysis.merge.objects import current_observations
-from ingest.facts import Event, Fact, Observation, Rank
-from ingest.parsers.output import Problem
+from ingest.formats.facts import Event, Fact, Observation, Rank
+from ingest.formats.output import Problem
 from ingest.storage import local_path
 from ingest.store.saving import fact_model
 from patterns.signals import Citation, Coverage, Origin, Signal

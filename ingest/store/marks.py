@@ -5,10 +5,10 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from ingest import jobs
-from ingest.analysis.audit_digest import LOOK_BACK
-from ingest.analysis.audit_table import minutes_with_requests
+from ingest.analysis.captures.audit_table import minutes_with_requests
+from ingest.analysis.detectors.audit import LOOK_BACK
 from ingest.analysis.merge.merger import is_of_a_moment
-from ingest.models import Cluster, Job, Mark, Upload
+from ingest.models import Cluster, Job, PendingChange, Upload
 from ingest.models.uploads import State
 from patterns.intervals import Intervals
 from patterns.signals import Signal
@@ -34,7 +34,7 @@ def mark_changed(
     """Call it with the cluster locked. Only a streamed batch names the objects that it has changed."""
     is_live = api_objects is not None
     names = None if api_objects is None else sorted(api_objects)
-    Mark.objects.create(cluster=cluster, upload=upload, periods=as_seconds(periods), api_objects=names)
+    PendingChange.objects.create(cluster=cluster, upload=upload, periods=as_seconds(periods), api_objects=names)
     waiting = cluster.jobs.filter(kind=Job.Kind.MATCH, state=State.QUEUED)
     # A waiting job that is being claimed just now still finds the mark, since it first takes the cluster's lock.
     if not (waiting.exists() if is_live else waiting.update(is_live=False)):

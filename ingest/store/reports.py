@@ -4,16 +4,16 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from ingest.analysis.capture import Capture
+from ingest.analysis.captures.capture import Capture
 from ingest.analysis.diagnosis.answer import Diagnosis
+from ingest.analysis.evaluation import evaluate, evaluate_capture, merge_capture
 from ingest.analysis.evidence import ClusterEvidence
-from ingest.analysis.matching import evaluate, evaluate_capture, merge_capture
 from ingest.analysis.report import Report, build_report, describe_diagnosis, summarise
-from ingest.catalog import site_catalog
-from ingest.diagnosis_rows import diagnosis_of_findings
+from ingest.formats.output import Problem
 from ingest.models import Upload
-from ingest.parsers.output import Problem
 from ingest.storage import open_texts
+from ingest.store.catalog import site_catalog
+from ingest.store.diagnoses import diagnosis_of_findings
 from ingest.store.loading import load_capture
 from patterns.findings import Finding
 

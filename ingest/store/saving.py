@@ -10,9 +10,9 @@ from django.db.models import QuerySet
 from msgspec.structs import asdict
 
 from ingest import models
-from ingest.analysis.capture import Capture, split_file_id
+from ingest.analysis.captures.capture import Capture, split_file_id
 from ingest.analysis.merge.merger import is_of_a_moment
-from ingest.facts import Observation
+from ingest.formats.facts import Observation
 from ingest.store.inserting import IDS_PER_QUERY, Row, Transaction, in_groups, prepare_inserts
 from patterns.signals import Citation, Coverage, Signal
 

@@ -9,16 +9,16 @@ import msgspec
 from django.db.models import Q, QuerySet
 
 from ingest import models
-from ingest.analysis import node_access
-from ingest.analysis.audit_digest import LOOK_BACK, Rollup, request_signals, rollups
-from ingest.analysis.audit_table import audit_requests, time_span
-from ingest.analysis.capture import split_file_id
+from ingest.analysis.captures.audit_table import audit_requests, time_span
+from ingest.analysis.captures.capture import split_file_id
+from ingest.analysis.detectors import node_access
+from ingest.analysis.detectors.audit import LOOK_BACK, Rollup, request_signals, rollups
 from ingest.analysis.merge.logs import Link
 from ingest.analysis.merge.merger import Merger
-from ingest.derived_rows import Replacement, rows_of_period
-from ingest.parsers.clock import add_years
-from ingest.parsers.lines.apiserver import DENIED, START
-from ingest.readers.streams import zstd
+from ingest.formats.clock import add_years
+from ingest.formats.compression import zstd
+from ingest.formats.logs.lines.apiserver import DENIED, START
+from ingest.store.derived_rows import Replacement, rows_of_period
 from ingest.store.inserting import ROWS_PER_TRANSACTION, Row, Transaction, prepare_inserts
 from ingest.store.loading import StoredEvidence, audit_files
 from ingest.store.marks import MARGIN, SLICE, slice_of
@@ -112,12 +112,9 @@ class Slices:
         candidates = audit_files(upload for upload in self._stored.uploads if str(upload.pk) in reaching)
         if not (files := [file for file in candidates if time_span(file)[0] < last and time_span(file)[1] >= first]):
             return [], []
-        known, files_known = [*self.denials, *self._merger.shifted(logged)], self._stored.files
+        known = [*self.denials, *self._merger.shifted(logged)]
         with audit_requests(files, among=f"received >= '{first}' AND received < '{last}'") as database:
-            # A file that is not known yet came with a later batch, whose mark will bring us back here.
-            found = request_signals(
-                database, self._patterns, known, lambda key: files_known[key].path if key in files_known else ""
-            )
+            found = request_signals(database, self._patterns, known, self._merger.path_of)
             return [signal for signal in found if signal.citation.file], rollups(database)
 
     def _save(

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from ingest.parsers.objects.openshift import STATIC_POD_OPERATORS
-from ingest.parsers.objects.pods import OPERANDS
+from ingest.formats.objects.openshift import STATIC_POD_OPERATORS
+from ingest.formats.objects.pods import OPERANDS
 
 NAME = "planewatch-watch"
 DEFAULT_NAMESPACES = ("kube-system", *OPERANDS)

@@ -25,7 +25,7 @@ def create_token(name: str, cluster: str | None, scope: str | None = None, days:
     from django.core.exceptions import ValidationError
 
     from dashboard.credentials import issue_token
-    from ingest.uploading import cluster_named
+    from ingest.intake.uploads import cluster_named
 
     try:
         click.echo(issue_token(name.strip(), cluster_named(cluster) if cluster else None, scope or "", days))

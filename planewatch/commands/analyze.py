@@ -11,13 +11,13 @@ from pathlib import Path
 import click
 
 from ingest.analysis import offline
+from ingest.analysis.captures.partitions import usable_cores
+from ingest.analysis.captures.reader import Progress
 from ingest.analysis.catalog import load_patterns
-from ingest.analysis.reading import Progress
-from ingest.analysis.shares import usable_cores
-from ingest.limits import MIB, LimitExceededError, Limits
-from ingest.markup import Markdown, printable
-from ingest.readers.archives import size_on_disk
-from ingest.switches import disabled_patterns, switch_off
+from ingest.analysis.markup import Markdown, printable
+from ingest.analysis.switches import disabled_patterns, switch_off
+from ingest.formats.archives import size_on_disk
+from ingest.formats.limits import MIB, LimitExceededError, Limits
 from patterns.schema import VERDICTS, Verdict
 from planewatch import folders
 from planewatch.commands.rendering import PlainText, render

@@ -7,7 +7,7 @@ from planewatch.commands.site import run_jobs_here, set_up
 def demo() -> None:
     """Load five example clusters, one for each founding incident."""
     set_up()
-    from ingest.demo import EXAMPLES, load_examples
+    from ingest.intake.demo import EXAMPLES, load_examples
     from ingest.models import Cluster
 
     load_examples()

@@ -9,7 +9,7 @@ import click
 
 from ingest.analysis.catalog import BUILT_IN_KINDS, load_patterns
 from ingest.analysis.examples import ExampleResult, run_example
-from ingest.switches import disabled_patterns, switch_off
+from ingest.analysis.switches import disabled_patterns, switch_off
 from patterns.loading import BUILT_IN_FOLDER, Catalog, json_schema, load_catalog, pattern_files
 from patterns.reference import reference_page
 from planewatch import folders
@@ -77,8 +77,8 @@ def reference() -> None:
 def rerun(name: str | None) -> None:
     """Read the stored uploads again with the present patterns."""
     set_up()
+    from ingest.intake.uploads import read_all_again
     from ingest.models import Cluster
-    from ingest.uploading import read_all_again
 
     cluster = Cluster.objects.filter(name=name).first() if name else None
     if name and not cluster:

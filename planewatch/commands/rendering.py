@@ -11,9 +11,9 @@ import click
 
 from ingest.analysis.diagnosis.answer import Cause, Diagnosis
 from ingest.analysis.diagnosis.quoting import stretch
+from ingest.analysis.markup import printable
 from ingest.analysis.offline import Analysis
 from ingest.analysis.report import Report
-from ingest.markup import printable
 from patterns.findings import Finding, Link
 from patterns.releases import PRODUCT_NAMES
 from patterns.schema import Action, Collect

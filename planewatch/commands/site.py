@@ -43,7 +43,7 @@ def require_migrated() -> None:
 
 
 def run_jobs_here() -> None:
-    """Do the queued jobs in this process, so that no worker need be running. One that is takes its share."""
+    """Do the queued jobs in this process, so that no worker need be running. A running one takes some of them."""
     from ingest.models import Job
     from ingest.tasks import run_job
 

@@ -16,8 +16,8 @@ from pathlib import Path
 
 import click
 
-from ingest.analysis.shares import usable_cores
-from ingest.limits import MIB
+from ingest.analysis.captures.partitions import usable_cores
+from ingest.formats.limits import MIB
 from planewatch import pulse
 from planewatch.commands.site import set_up
 
@@ -34,7 +34,7 @@ def worker(concurrency: int, until_stdin_closes: bool, queue: str | None = None)
     from celery.exceptions import SecurityWarning
     from django.conf import settings
 
-    from ingest.workers import QUEUES
+    from ingest.jobs.workers import QUEUES
     from planewatch.celery import app
 
     if until_stdin_closes:
@@ -65,7 +65,8 @@ def _follow_the_pool(queues: Sequence[str]) -> None:
     from celery import signals
     from django.db import Error
 
-    from ingest import jobs, workers
+    from ingest import jobs
+    from ingest.jobs import workers
 
     # The settings have done it, and Celery would add a handler with its own format.
     signals.setup_logging.connect(lambda **_: None, weak=False)
@@ -93,7 +94,7 @@ def _warm_up() -> None:
     """Do now what the first job would otherwise wait for."""
     from django.db import Error, connection
 
-    from ingest.catalog import site_catalog
+    from ingest.store.catalog import site_catalog
 
     for module in ("duckdb", "pyarrow.compute", "pyarrow.parquet"):
         import_module(module)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from ingest.parsers.identities import KVSTORE_PREFIX
+from ingest.formats.identities import KVSTORE_PREFIX
 from tests.builders import audit_event, json_lines, yaml_list
 
 EXHAUSTED = 'level=warning msg="Key allocation attempt failed" error="no more available IDs in configured space"\n'

@@ -4,9 +4,9 @@ from urllib.parse import quote
 
 import pytest
 
-from ingest.analysis.pack import PackedFile, PackWriter
-from ingest.masking import mask
-from ingest.readers.text import Block
+from ingest.analysis.captures.pack import PackedFile, PackWriter
+from ingest.formats.masking import mask
+from ingest.formats.text import Block
 from tests.builders import AUDIT_STACK, audit_event, json_lines, webhook_warning
 
 SECRET = "Zm9yLXRlc3RzLW9ubHk0Mg"

@@ -5,14 +5,14 @@ from datetime import UTC, datetime
 
 import pytest
 
-from ingest.analysis.assembling import PartsDisagreeError, assemble
-from ingest.analysis.audit_table import audit_requests
-from ingest.analysis.capture import Capture
+from ingest.analysis.captures.assembling import PartsDisagreeError, assemble
+from ingest.analysis.captures.audit_table import audit_requests
+from ingest.analysis.captures.capture import Capture
+from ingest.analysis.captures.pack import PackedFile
+from ingest.analysis.captures.partitions import Partition
+from ingest.analysis.captures.reader import CaptureReader
 from ingest.analysis.offline import analyze
-from ingest.analysis.pack import PackedFile
-from ingest.analysis.reading import CaptureReader
-from ingest.analysis.shares import Share
-from ingest.limits import Limits
+from ingest.formats.limits import Limits
 from tests.builders import AUDIT_STACK, SAMPLES, audit_event, json_lines, pod, tar_of, webhook_warning, yaml_list
 from tests.captures import MONDAY
 
@@ -21,12 +21,12 @@ def read_part(path, patterns, share, folder):
     folder.mkdir(parents=True)
     with CaptureReader("c", folder, patterns, Limits(), now=datetime(2025, 1, 1, tzinfo=UTC), share=share) as reader:
         reader.add(path.name, reader.walker.walk_path(path))
-        part = reader.part()
+        part = reader.close()
     return Capture.load(part.save(folder / "contents"))
 
 
 def everything_read(path, patterns, count, folder):
-    parts = [read_part(path, patterns, Share(n, count, stripes_from=1000), folder / str(n)) for n in range(count)]
+    parts = [read_part(path, patterns, Partition(n, count, divides_from=1000), folder / str(n)) for n in range(count)]
     capture = assemble("c", parts, folder)
     with capture.pack.open("rb") as pack:
         texts = [b"".join(block.data for block in PackedFile(pack, file.blocks).blocks()) for file in capture.files]
@@ -75,10 +75,10 @@ def test_three_shares_read_what_one_does(name, write, catalog, tmp_path):
 
 def test_shares_that_saw_different_files_are_not_assembled(write, catalog, tmp_path):
     folder = write(BUNDLE)
-    first = read_part(folder, catalog.patterns, Share(0, 2), tmp_path / "first")
+    first = read_part(folder, catalog.patterns, Partition(0, 2), tmp_path / "first")
     (folder / "a.yaml").write_text(yaml_list(pod()) * 5000)
     with pytest.raises(PartsDisagreeError):
-        assemble("c", [first, read_part(folder, catalog.patterns, Share(1, 2), tmp_path / "second")], tmp_path)
+        assemble("c", [first, read_part(folder, catalog.patterns, Partition(1, 2), tmp_path / "second")], tmp_path)
 
 
 def test_the_command_gives_the_same_report_on_several_processes(catalog):

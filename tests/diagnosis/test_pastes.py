@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from ingest.facts import EtcdMember, EtcdStatus, ObjectStatus
+from ingest.formats.facts import EtcdMember, EtcdStatus, ObjectStatus
 from tests.outages import DESCRIBED_NODE
 
 NODES = """\

@@ -3,7 +3,7 @@ from typing import get_args
 
 import pytest
 
-from ingest.parsers.reasons import reasons
+from ingest.formats.logs.reasons import reasons
 from patterns.platforms import MANAGED, Platform, for_platform
 from patterns.schema import Action
 from patterns.wording import command

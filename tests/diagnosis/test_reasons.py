@@ -1,9 +1,9 @@
 import pytest
 
 from ingest.analysis.diagnosis.quoting import gist, stretch
-from ingest.parsers.locating import locate
-from ingest.parsers.reasons import find_reason, reasons
-from ingest.parsers.targets import find_target
+from ingest.formats.documents.locating import locate
+from ingest.formats.logs.reasons import find_reason, reasons
+from ingest.formats.logs.targets import find_target
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,8 @@ import json
 
 from pyarrow.parquet import read_table
 
-from ingest.analysis.reading import CaptureReader
-from ingest.limits import Limits
+from ingest.analysis.captures.reader import CaptureReader
+from ingest.formats.limits import Limits
 from tests.builders import AUDIT_STACK, audit_event, json_lines, klog
 
 
@@ -76,12 +76,12 @@ def test_a_block_gives_the_rows_that_its_lines_give_one_by_one(tmp_path, monkeyp
         (folder := tmp_path / name).mkdir()
         with CaptureReader("x", folder, [], Limits()) as reader:
             reader.add(log.name, reader.walker.walk_path(log))
-            part = reader.part()
+            part = reader.close()
         return read_table(*part.audit_stages).to_pylist(), part.files, part.problems, part.coverage
 
     with monkeypatch.context() as patch:
-        patch.setattr("ingest.parsers.audit.AuditFile.add", None)
+        patch.setattr("ingest.formats.audit.events.AuditFile.add", None)
         by_block = read("block")
-    monkeypatch.setattr("ingest.parsers.audit.read_columns", lambda *_: None)
+    monkeypatch.setattr("ingest.formats.audit.events.read_columns", lambda *_: None)
     assert by_block == read("line")
     assert [row["denial"] for row in by_block[0]] == [None, None, "no", None]

@@ -4,7 +4,7 @@ import json
 import pytest
 import ryaml
 
-from ingest.facts import Identity, IdentitySample
+from ingest.formats.facts import Identity, IdentitySample
 from tests.builders import SAMPLES, json_lines
 
 LABELS = ["k8s:app.kubernetes.io/name=web", "k8s:flag", "k8s:io.kubernetes.pod.namespace=shop"]

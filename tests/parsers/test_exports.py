@@ -6,7 +6,7 @@ from datetime import timedelta
 import pytest
 import ryaml
 
-from ingest.facts import Event
+from ingest.formats.facts import Event
 from tests.builders import AUDIT_STACK, audit_event, event, json_lines, klog, pod, webhook_warning, yaml_list
 from tests.framings import EXPORTS, START
 

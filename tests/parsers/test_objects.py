@@ -4,9 +4,9 @@ from datetime import UTC, datetime
 import pytest
 import ryaml
 
-from ingest.facts import Event, Installer, NodeRevision, Pod
-from ingest.limits import Limits
-from ingest.parsers.documents import yaml_items
+from ingest.formats.documents.items import yaml_items
+from ingest.formats.facts import Event, Installer, NodeRevision, Pod
+from ingest.formats.limits import Limits
 from tests.builders import STAGED_MUST_GATHER, event, files_in, pod, yaml_list
 
 

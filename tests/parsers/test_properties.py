@@ -8,9 +8,9 @@ from functools import partial
 import pytest
 from msgspec import msgpack
 
-from ingest.analysis import reading
-from ingest.facts import AnyFact
-from ingest.readers.text import read_blocks
+from ingest.analysis.captures import reader
+from ingest.formats.facts import AnyFact
+from ingest.formats.text import read_blocks
 from patterns.signals import Signal
 from tests.builders import (
     AUDIT_STACK,
@@ -58,10 +58,10 @@ def test_a_log_gives_the_same_facts_however_it_is_framed_saved_and_cut(framing, 
     for saved_as, save in SAVED_AS.items():
         chance = random.Random(f"{framing} {saved_as}")
         lines, timeouts, crashes = random_log(chance)
-        monkeypatch.setattr(reading, "read_blocks", read_blocks)
+        monkeypatch.setattr(reader, "read_blocks", read_blocks)
         plain = read_one("saved", FRAMINGS["bare"](lines))
         block_bytes = chance.choice([7, 61, 509, 4096])
-        monkeypatch.setattr(reading, "read_blocks", partial(read_blocks, block_bytes=block_bytes))
+        monkeypatch.setattr(reader, "read_blocks", partial(read_blocks, block_bytes=block_bytes))
         framed = read_one("saved", save(FRAMINGS[framing](lines)))
         assert facts(framed) == facts(plain), (saved_as, block_bytes)
         counts = framed.report["counts"]

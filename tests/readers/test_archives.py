@@ -8,8 +8,8 @@ import tarfile
 import pytest
 
 from ingest.analysis.offline import analyze
-from ingest.limits import LimitExceededError, Limits
-from ingest.readers.streams import zstd
+from ingest.formats.compression import zstd
+from ingest.formats.limits import LimitExceededError, Limits
 from tests.builders import AUDIT_STACK, klog, tar_of, webhook_warning, zip_of
 
 LOG = webhook_warning("09:14:02.100000") + AUDIT_STACK

@@ -3,10 +3,10 @@ import io
 
 import pytest
 
-from ingest.limits import Limits
-from ingest.readers.layouts import place
-from ingest.readers.streams import Stream
-from ingest.readers.text import read_blocks
+from ingest.formats.compression import Stream
+from ingest.formats.layouts import place
+from ingest.formats.limits import Limits
+from ingest.formats.text import read_blocks
 from patterns.signals import Origin
 
 TEXT = "first é\n\nthird\n"

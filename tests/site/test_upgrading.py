@@ -2,6 +2,7 @@
 
 import json
 import tarfile
+from contextlib import contextmanager
 from pathlib import Path
 
 import httpx
@@ -11,16 +12,19 @@ from pyarrow.parquet import read_metadata
 from tests.builders import STAGED_MUST_GATHER, alert, audit_event, json_lines
 from tests.site.servers import Site, wait_for
 
-ARCHIVE = Path(__file__).parents[1] / "data/first-release.tar.xz"
+
+@contextmanager
+def opened(name, folder):
+    with tarfile.open(Path(__file__).parents[1] / "data" / name) as archive:
+        archive.extractall(folder, filter="data")
+    with Site(folder, DATABASE_URL="") as running:
+        running.recorded = json.loads((folder / "answers.json").read_text())
+        yield running
 
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("upgraded")
-    with tarfile.open(ARCHIVE) as archive:
-        archive.extractall(folder, filter="data")
-    with Site(folder, DATABASE_URL="") as running:
-        running.recorded = json.loads((folder / "answers.json").read_text())
+    with opened("first-release.tar.xz", tmp_path_factory.mktemp("upgraded")) as running:
         yield running
 
 

@@ -1,15 +1,24 @@
 """Tests of views and jobs in this process. Those in tests/site run the real servers."""
 
 import pytest
+from django.contrib.contenttypes.management import create_contenttypes
 from django.core.files.base import ContentFile
+from django.db.models.signals import post_migrate
 from django.test import Client
 
 from dashboard.credentials import issue_token
+from ingest.intake.uploads import receive
 from ingest.models import Job
-from ingest.streaming import segments
+from ingest.pipeline import segments
 from ingest.tasks import run_job
-from ingest.uploading import receive
 from tests.builders import as_bytes
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _quick_flush():
+    """Emptying the database after a test would create Django's unused permissions and content types again."""
+    post_migrate.disconnect(create_contenttypes)
+    post_migrate.disconnect(dispatch_uid="django.contrib.auth.management.create_permissions")
 
 
 @pytest.fixture(autouse=True)

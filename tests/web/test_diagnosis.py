@@ -1,8 +1,8 @@
 """The diagnosis on the site: in reports, the API, the fleet, tiles and incidents."""
 
 from dashboard.models import Incident
+from ingest.intake.uploads import delete_upload
 from ingest.models import Cause, Diagnosis, Upload
-from ingest.uploading import delete_upload
 from tests.builders import alert, klog, tar_of, yaml_list
 from tests.outages import NO_CNI, ONE_BAD_MASTER, STALLED_DRAIN, WORKING_NODES, crashing, node, pod
 

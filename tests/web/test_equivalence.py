@@ -11,8 +11,8 @@ import pytest
 
 from ingest.analysis.offline import analyze
 from ingest.analysis.report import describe, describe_diagnosis
+from ingest.intake import deliveries
 from ingest.models import Cluster, Diagnosis
-from ingest.streaming import formats
 from tests.builders import SAMPLES, files_in, json_lines, tar_of, yaml_list
 from tests.outages import STALLED_DRAIN
 from tests.stories import api_server, bad_afternoon, refused_create
@@ -60,8 +60,8 @@ def as_files(story):
     files = defaultdict(str)
     for route, items in story.items():
         body = json.dumps(items).encode()
-        read = {"objects": lambda body, _: formats.object_lines(body), "logs": formats.log_lines}
-        for path, lines in read.get(route, formats.audit_lines)(body, route.partition("/")[2]).items():
+        read = {"objects": lambda body, _: deliveries.object_lines(body), "logs": deliveries.log_lines}
+        for path, lines in read.get(route, deliveries.audit_lines)(body, route.partition("/")[2]).items():
             files[path] += "".join(f"{line}\n" for line in lines)
     return dict(files)
 

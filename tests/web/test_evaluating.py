@@ -6,10 +6,11 @@ import pytest
 from django.db import connection
 
 from dashboard.models import Incident
-from ingest import jobs, rematching
+from ingest import jobs
+from ingest.intake.uploads import delete_upload, evidence_changed
 from ingest.models import Cluster, Finding, Job, Signal, TeamPattern, Upload
+from ingest.pipeline import evaluating
 from ingest.tasks import run_job
-from ingest.uploading import delete_upload, evidence_changed
 from tests.builders import AUDIT_STACK, klog, webhook_warning
 from tests.engine.test_user_patterns import TUTORIAL
 from tests.stories import clock, failing_webhook
@@ -26,14 +27,14 @@ def meanwhile(monkeypatch):
     """Do something in the middle of each of the next few evaluations."""
 
     def arrange(action, times):
-        evaluate, left = rematching.evaluate, iter(range(times))
+        evaluate, left = evaluating.evaluate, iter(range(times))
 
         def interrupted(*arguments):
             if (number := next(left, None)) is not None:
                 action(number)
             return evaluate(*arguments)
 
-        monkeypatch.setattr(rematching, "evaluate", spy := Mock(side_effect=interrupted))
+        monkeypatch.setattr(evaluating, "evaluate", spy := Mock(side_effect=interrupted))
         return spy
 
     return arrange

@@ -9,10 +9,10 @@ from django.test.utils import CaptureQueriesContext
 
 from dashboard.queries.audit import audit_files
 from dashboard.retention import prune
-from ingest.analysis import reading
+from ingest.analysis.captures import reader
+from ingest.intake.uploads import delete_upload, read_again
 from ingest.models import Cluster, Container, Finding, Node, Pod, Signal, Upload
 from ingest.storage import delete_discarded, local_path
-from ingest.uploading import delete_upload, read_again
 from tests.builders import audit_event, klog, pod, yaml_list
 from tests.outages import node
 from tests.stories import api_server, clock, failing_webhook, record, refused_create, stamp, versioned
@@ -106,10 +106,8 @@ def test_a_batch_parses_only_its_own_lines_and_loads_only_the_signals_near_them(
     push("logs", failing_webhook(0, 7200))
     work()
     lines, loaded = [], []
-    read_blocks = reading.read_blocks
-    monkeypatch.setattr(
-        reading, "read_blocks", lambda *given: (lines.append(b.lines) or b for b in read_blocks(*given))
-    )
+    read_blocks = reader.read_blocks
+    monkeypatch.setattr(reader, "read_blocks", lambda *given: (lines.append(b.lines) or b for b in read_blocks(*given)))
     push("logs", failing_webhook(7200, 7203))
     push("objects", [KILLED])
     with CaptureQueriesContext(connection) as queries:

@@ -8,7 +8,7 @@ from django.utils import timezone
 from dashboard.incidents.notifications import send_due
 from dashboard.incidents.pseudonyms import Pseudonyms
 from dashboard.models import Incident, Notification
-from ingest.uploading import delete_upload, read_all_again
+from ingest.intake.uploads import delete_upload, read_all_again
 from tests.builders import AUDIT_STACK, STAGED_MUST_GATHER, alert, audit_event, json_lines, klog, webhook_warning
 
 STACK = {"stack.log": "".join(f"2024-03-12T09:14:03Z {line}\n" for line in AUDIT_STACK.splitlines())}

@@ -10,13 +10,13 @@ import pytest
 from pyarrow.parquet import read_table
 
 from ingest import jobs
-from ingest.analysis import reading
-from ingest.changes import page_version
+from ingest.analysis.captures import reader
+from ingest.formats.text import read_blocks
+from ingest.intake.uploads import read_again
+from ingest.jobs.changes import page_version
 from ingest.models import IndexPiece, Job, WorkerSlot
-from ingest.readers.text import read_blocks
 from ingest.storage import delete_discarded, local_path
 from ingest.tasks import run_job
-from ingest.uploading import read_again
 from tests.analysis.test_masking import BODY, KEY
 from tests.builders import AUDIT_STACK, klog, pod
 from tests.framings import FRAMINGS, START, in_a_dump
@@ -45,7 +45,7 @@ FILES = {
 
 @pytest.fixture(autouse=True)
 def _small_blocks(monkeypatch):
-    monkeypatch.setattr(reading, "read_blocks", partial(read_blocks, block_bytes=1000))
+    monkeypatch.setattr(reader, "read_blocks", partial(read_blocks, block_bytes=1000))
 
 
 @pytest.fixture

@@ -10,8 +10,8 @@ from django.db import connection
 from django.utils import timezone
 
 from ingest import jobs
-from ingest.ingesting import ingest_upload
 from ingest.models import Job, SourceFile, WorkerSlot
+from ingest.pipeline.reading import ingest_upload
 from ingest.storage import delete_discarded, local_path, publish
 from tests.builders import AUDIT_STACK, audit_event, json_lines
 

@@ -3,7 +3,7 @@ import zipfile
 
 import pytest
 
-from ingest.demo import load_examples
+from ingest.intake.demo import load_examples
 from ingest.models import Cluster, Finding, Identity, Operator
 from tests.builders import SAMPLES, STAGED_MUST_GATHER, files_in, tar_of
 from tests.engine.test_user_patterns import TUTORIAL

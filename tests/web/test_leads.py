@@ -9,7 +9,7 @@ import pytest
 
 import dashboard.leads
 from dashboard.leads import shapes
-from ingest.demo import EXAMPLES, SAMPLES
+from ingest.intake.demo import EXAMPLES, SAMPLES
 from ingest.models import CapturedAlert, Job
 from ingest.tasks import run_job
 from tests.builders import alert, audit_event, event, json_lines, pod, tar_of, yaml_list

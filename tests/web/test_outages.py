@@ -3,7 +3,7 @@
 import pytest
 from django.db import OperationalError, connection, transaction
 
-from ingest.outages import describe_outage
+from ingest.storage.outages import describe_outage
 
 FAULTY_QUERIES = {"sqlite": "SELECT missing FROM nowhere", "postgresql": "DISCARD SEQUENCES; SELECT lastval()"}
 

@@ -2,7 +2,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from dashboard.incidents.actions import Change, apply
+from dashboard.incidents.actions import IncidentEdit, apply
 from dashboard.models import Alert, Entry, Incident
 from dashboard.retention import Pruned, prune
 from ingest.models import Upload
@@ -20,7 +20,7 @@ def test_what_an_open_incident_cites_is_spared_until_it_is_resolved(ingest, deli
     cited = ingest({"crash.tar.xz": RECORDED_CRASH.read_bytes()})
     pinned, idle = (ingest({f"{name}.log": klog("09:00:00.000000", name)}) for name in ("pinned", "idle"))
     deliver(alert(cluster="prod"), alert("Watchdog", cluster="prod"))
-    apply(Incident.objects.first(), Change(action="pin", file=f"{pinned.pk}:0", line=1), "sre")
+    apply(Incident.objects.first(), IncidentEdit(action="pin", file=f"{pinned.pk}:0", line=1), "sre")
     age_everything(31)
     fresh = ingest({"fresh.log": klog("09:00:00.000000", "fresh")})
     assert (prune(32), prune(30, dry_run=True), Upload.objects.count()) == (Pruned(), Pruned(1, 1, 0), 4)

@@ -12,8 +12,8 @@ from django.urls import URLResolver, get_resolver
 from dashboard.api import api as ninja_api
 from dashboard.credentials import issue_token
 from dashboard.templatetags.planewatch import SCREENS
-from ingest import transfers
 from ingest.authoring.drafting import draft_from_crash
+from ingest.intake import transfers
 from ingest.models import TeamPattern
 from patterns.loading import read_pattern
 from tests.builders import AUDIT_STACK, alert, audit_event, json_lines

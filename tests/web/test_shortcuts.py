@@ -10,10 +10,10 @@ from django.test.utils import CaptureQueriesContext
 from dashboard.alerts.receiving import held_back, receive_alerts
 from dashboard.alerts.storing import store_alerts
 from dashboard.models import Alert, Incident
-from ingest import first_findings
+from ingest.intake.uploads import evidence_changed
 from ingest.models import AuditRollup, Cluster, DerivedHours, Upload
+from ingest.pipeline import first_findings
 from ingest.store import slices
-from ingest.uploading import evidence_changed
 from tests.builders import AUDIT_STACK, STAGED_MUST_GATHER, alert, audit_event, json_lines, webhook_warning
 
 CRASH = webhook_warning("09:14:02.100000") + AUDIT_STACK
@@ -73,13 +73,13 @@ def test_first_findings_show_while_the_rest_is_read(send, work, user, api, monke
     monkeypatch.setattr(first_findings, "SECONDS_BETWEEN_LOOKS", 0)
     monkeypatch.setattr(first_findings, "READING_PER_LOOK", 0)
     upload, seen = send({**files, "last.log": webhook_warning("09:00:00.000000")}), []
-    look = first_findings.Lookout.look_if_due
+    look = first_findings.FirstFindings.look_if_due
 
     def look_and_visit(self, reader):
         look(self, reader)
         seen.append((user.get(f"/clusters/{upload.cluster_id}/").text, api.get(f"/api/v1/uploads/{upload.pk}").json()))
 
-    monkeypatch.setattr(first_findings.Lookout, "look_if_due", look_and_visit)
+    monkeypatch.setattr(first_findings.FirstFindings, "look_if_due", look_and_visit)
     work()
     page, status = seen[-1]
     assert "First findings" not in seen[0][0]

@@ -7,8 +7,8 @@ from django.conf import settings
 from django.utils import timezone
 
 from ingest.models import Cluster, Container, Upload
+from ingest.pipeline.segments import close_old_segments
 from ingest.storage import delete_discarded
-from ingest.streaming.segments import close_old_segments
 from tests.builders import AUDIT_STACK, audit_event, event, json_lines, pod, webhook_warning
 
 LOG = (webhook_warning("09:14:02.100000") + AUDIT_STACK).splitlines()

@@ -9,9 +9,9 @@ from django.test import Client
 
 from ingest.authoring import previewing
 from ingest.authoring.checking import check_draft
-from ingest.catalog import site_catalog
-from ingest.demo import SAMPLES
+from ingest.intake.demo import SAMPLES
 from ingest.models import Finding, TeamPattern
+from ingest.store.catalog import site_catalog
 from patterns.loading import read_pattern
 from planewatch.backups import restore_backup, write_backup
 from planewatch.commands.analyze import analyze

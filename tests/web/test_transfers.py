@@ -5,9 +5,9 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
+from ingest.intake.transfers import delete_abandoned
 from ingest.models import Transfer, Upload
 from ingest.storage import local_path
-from ingest.transfers import delete_abandoned
 from tests.builders import AUDIT_STACK
 
 LOG = AUDIT_STACK.encode()

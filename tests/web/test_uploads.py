@@ -5,9 +5,9 @@ from django.conf import settings
 from django.core.files.base import ContentFile
 
 from ingest.analysis.offline import analyze
+from ingest.intake.uploads import delete_upload, read_again
 from ingest.models import Cluster, Container, Event, Finding, Pod, Upload
 from ingest.storage import delete_discarded
-from ingest.uploading import delete_upload, read_again
 from tests.builders import (
     AUDIT_STACK,
     RECORDED_CRASH,

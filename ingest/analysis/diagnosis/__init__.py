@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 
+from ingest.analysis.captures.pack import PackedFile
 from ingest.analysis.diagnosis import from_findings, from_gaps, from_logs, from_status, from_workloads, roles
 from ingest.analysis.diagnosis.answer import Diagnosis, Harmless
 from ingest.analysis.diagnosis.blame import blamed_by
@@ -17,10 +18,9 @@ from ingest.analysis.diagnosis.state import signs_of_health, state_of, summary_o
 from ingest.analysis.diagnosis.symptoms import Lines, Symptom
 from ingest.analysis.diagnosis.writing import write_up
 from ingest.analysis.evidence import ClusterEvidence
-from ingest.analysis.pack import PackedFile
-from ingest.facts import Event
-from ingest.parsers.errors import ERROR
-from ingest.parsers.harmless import Entry, harmless_entry
+from ingest.formats.facts import Event
+from ingest.formats.logs.errors import ERROR
+from ingest.formats.logs.harmless import Entry, harmless_entry
 from patterns.findings import Finding
 from patterns.platforms import all_for_platform
 from patterns.schema import Collect

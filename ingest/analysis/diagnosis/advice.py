@@ -6,10 +6,10 @@ from ingest.analysis.diagnosis import roles
 from ingest.analysis.diagnosis.from_gaps import last_log
 from ingest.analysis.diagnosis.inventory import Inventory
 from ingest.analysis.diagnosis.symptoms import Symptom
-from ingest.parsers.objects import pod_faults, signing_requests
-from ingest.parsers.objects.nodes import CANNOT_UPDATE
-from ingest.parsers.targets import API_SERVICE, WEBHOOK
-from ingest.parsers.terminal.host import CONTAINER, DEAD
+from ingest.formats.logs.targets import API_SERVICE, WEBHOOK
+from ingest.formats.objects import pod_faults, signing_requests
+from ingest.formats.objects.nodes import CANNOT_UPDATE
+from ingest.formats.terminal.host import CONTAINER, DEAD
 from patterns.platforms import MANAGED, all_for_platform, argument, for_platform
 from patterns.schema import Action, Collect
 

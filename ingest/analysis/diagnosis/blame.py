@@ -8,14 +8,14 @@ from ingest.analysis.diagnosis import roles
 from ingest.analysis.diagnosis.answer import Subject
 from ingest.analysis.diagnosis.inventory import Inventory, is_ready
 from ingest.analysis.diagnosis.symptoms import Symptom, component_label, object_label, weight_of
-from ingest.parsers.clock import parse_time
-from ingest.parsers.components import pod_component
-from ingest.parsers.documents import UNNAMED
-from ingest.parsers.objects.nodes import CANNOT_UPDATE, NOT_READY
-from ingest.parsers.objects.pod_faults import CRASHING
-from ingest.parsers.reasons import OF_A_CONNECTION, Reason
-from ingest.parsers.targets import API_SERVICE, ETCD_PEER, POD, WEBHOOK, Target
-from ingest.readers.layouts import static_pod_node
+from ingest.formats.clock import parse_time
+from ingest.formats.documents.items import UNNAMED
+from ingest.formats.layouts import static_pod_node
+from ingest.formats.logs.components import pod_component
+from ingest.formats.logs.reasons import OF_A_CONNECTION, Reason
+from ingest.formats.logs.targets import API_SERVICE, ETCD_PEER, POD, WEBHOOK, Target
+from ingest.formats.objects.nodes import CANNOT_UPDATE, NOT_READY
+from ingest.formats.objects.pod_faults import CRASHING
 
 CORDONED = "cordoned"
 # The fault of an etcd member that its peers cannot reach. They report it, so etcd as a whole is running.

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from ingest.analysis.diagnosis import roles
 from ingest.analysis.diagnosis.answer import Scope
 from ingest.analysis.diagnosis.symptoms import Symptom
-from ingest.parsers.objects.nodes import NOT_READY
-from ingest.parsers.reasons import ROOT, SPECIFIC
+from ingest.formats.logs.reasons import ROOT, SPECIFIC
+from ingest.formats.objects.nodes import NOT_READY
 from patterns.schema import VERDICTS, Verdict
 
 

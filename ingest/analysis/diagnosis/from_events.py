@@ -9,12 +9,12 @@ from ingest.analysis.diagnosis import roles
 from ingest.analysis.diagnosis.answer import Subject
 from ingest.analysis.diagnosis.inventory import Inventory, is_warning
 from ingest.analysis.diagnosis.symptoms import Symptom, component_label, object_label, weight_of
-from ingest.facts import Event
-from ingest.parsers.documents import UNNAMED
-from ingest.parsers.harmless import harmless_entry
-from ingest.parsers.objects.pod_faults import UNSCHEDULABLE
-from ingest.parsers.reasons import find_reason
-from ingest.readers.layouts import is_static_pod_helper
+from ingest.formats.documents.items import UNNAMED
+from ingest.formats.facts import Event
+from ingest.formats.layouts import is_static_pod_helper
+from ingest.formats.logs.harmless import harmless_entry
+from ingest.formats.logs.reasons import find_reason
+from ingest.formats.objects.pod_faults import UNSCHEDULABLE
 
 _RECENT = timedelta(minutes=10)
 _REPEATS = 3

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from ingest.analysis.diagnosis import roles
 from ingest.analysis.diagnosis.answer import Subject
 from ingest.analysis.diagnosis.symptoms import Lines, Symptom, component_label
-from ingest.parsers import crashes
-from ingest.parsers.components import known_component
-from ingest.parsers.framing import message_of_line
-from ingest.parsers.reasons import OF_A_DEPENDENCY, ROOT, find_reason
-from ingest.parsers.targets import API_SERVICE, WEBHOOK
+from ingest.formats.logs import crashes
+from ingest.formats.logs.components import known_component
+from ingest.formats.logs.framing import message_of_line
+from ingest.formats.logs.reasons import OF_A_DEPENDENCY, ROOT, find_reason
+from ingest.formats.logs.targets import API_SERVICE, WEBHOOK
 from patterns.findings import Finding
 
 _ROLE_OF_AREA = {

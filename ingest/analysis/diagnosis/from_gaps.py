@@ -9,9 +9,9 @@ from ingest.analysis.diagnosis.answer import Subject
 from ingest.analysis.diagnosis.inventory import Inventory
 from ingest.analysis.diagnosis.log_runs import message_of
 from ingest.analysis.diagnosis.symptoms import Lines, Symptom, component_label, weight_of
-from ingest.parsers.components import known_component
-from ingest.parsers.errors import ERROR, EXIT
-from ingest.parsers.targets import find_target
+from ingest.formats.logs.components import known_component
+from ingest.formats.logs.errors import ERROR, EXIT
+from ingest.formats.logs.targets import find_target
 from patterns.signals import Coverage, Signal
 
 # Each of these writes something every few minutes while it runs. A scheduler may be silent for hours.

@@ -12,12 +12,12 @@ from ingest.analysis.diagnosis.answer import Subject
 from ingest.analysis.diagnosis.inventory import Inventory
 from ingest.analysis.diagnosis.log_runs import Runs, message_of, reason_of, weight
 from ingest.analysis.diagnosis.symptoms import Lines, Symptom, component_label, object_label
-from ingest.parsers.components import known_component
-from ingest.parsers.errors import EXIT, KINDS, STOP, may_hold_others
-from ingest.parsers.harmless import harmless_entry
-from ingest.parsers.reasons import OF_A_CONNECTION, OF_A_DEPENDENCY, ROOT, SPECIFIC
-from ingest.parsers.targets import WEBHOOK, find_target
-from ingest.readers.layouts import is_static_pod_helper
+from ingest.formats.layouts import is_static_pod_helper
+from ingest.formats.logs.components import known_component
+from ingest.formats.logs.errors import EXIT, KINDS, STOP, may_hold_others
+from ingest.formats.logs.harmless import harmless_entry
+from ingest.formats.logs.reasons import OF_A_CONNECTION, OF_A_DEPENDENCY, ROOT, SPECIFIC
+from ingest.formats.logs.targets import WEBHOOK, find_target
 from patterns.signals import Coverage, Origin, Signal
 
 _LINES_CITED = 3

@@ -8,14 +8,14 @@ from ingest.analysis.diagnosis.answer import Subject
 from ingest.analysis.diagnosis.from_events import Events
 from ingest.analysis.diagnosis.inventory import Inventory, role_of
 from ingest.analysis.diagnosis.symptoms import Symptom, component_label, object_label, weight_of
-from ingest.facts import EtcdStatus, Fault, ObjectStatus
-from ingest.parsers.clock import parse_time
-from ingest.parsers.documents import UNNAMED
-from ingest.parsers.harmless import harmless_entry
-from ingest.parsers.objects import OBJECT_KINDS, machines, signing_requests, workloads
-from ingest.parsers.objects.pod_faults import CRASHING
-from ingest.parsers.targets import API_SERVICE
-from ingest.parsers.terminal import host
+from ingest.formats.clock import parse_time
+from ingest.formats.documents.items import UNNAMED
+from ingest.formats.facts import EtcdStatus, Fault, ObjectStatus
+from ingest.formats.logs.harmless import harmless_entry
+from ingest.formats.logs.targets import API_SERVICE
+from ingest.formats.objects import OBJECT_KINDS, machines, signing_requests, workloads
+from ingest.formats.objects.pod_faults import CRASHING
+from ingest.formats.terminal import host
 
 _ROLES = {
     "Node": roles.NODE,

@@ -10,13 +10,13 @@ from ingest.analysis.diagnosis.from_events import Events, problem_of
 from ingest.analysis.diagnosis.from_status import add_warning, of_fault
 from ingest.analysis.diagnosis.inventory import Inventory, role_of
 from ingest.analysis.diagnosis.symptoms import Symptom, component_label, weight_of
-from ingest.facts import Fault, ObjectStatus
-from ingest.parsers.clock import parse_time
-from ingest.parsers.components import pod_component, workload_name
-from ingest.parsers.objects import pod_faults, workloads
-from ingest.parsers.objects.conditions import fault
-from ingest.parsers.reasons import SPECIFIC, find_reason
-from ingest.readers.layouts import is_static_pod_helper
+from ingest.formats.clock import parse_time
+from ingest.formats.facts import Fault, ObjectStatus
+from ingest.formats.layouts import is_static_pod_helper
+from ingest.formats.logs.components import pod_component, workload_name
+from ingest.formats.logs.reasons import SPECIFIC, find_reason
+from ingest.formats.objects import pod_faults, workloads
+from ingest.formats.objects.conditions import fault
 
 _JUST_RESTARTED = timedelta(minutes=3)
 _RESTARTS_IN_A_LOOP = 3

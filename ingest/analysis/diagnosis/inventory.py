@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from typing import TypeVar
 
-from ingest.analysis.capture import file_id
+from ingest.analysis.captures.capture import file_id
 from ingest.analysis.diagnosis import roles
 from ingest.analysis.diagnosis.symptoms import Lines
 from ingest.analysis.evidence import ClusterEvidence
-from ingest.facts import EtcdHealth, EtcdStatus, Event, Fact, ObjectStatus
-from ingest.parsers.components import known_component, workload_name
-from ingest.parsers.objects import workloads
-from ingest.parsers.objects.nodes import NOT_READY
-from ingest.parsers.terminal.host import CHECK, CONTAINER, UNIT
+from ingest.formats.facts import EtcdHealth, EtcdStatus, Event, Fact, ObjectStatus
+from ingest.formats.logs.components import known_component, workload_name
+from ingest.formats.objects import workloads
+from ingest.formats.objects.nodes import NOT_READY
+from ingest.formats.terminal.host import CHECK, CONTAINER, UNIT
 from patterns.signals import Coverage, Signal
 
 FactT = TypeVar("FactT", bound=Fact)

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from ingest.analysis.diagnosis import roles
 from ingest.analysis.diagnosis.blame import ONE_MEMBER
 from ingest.analysis.diagnosis.symptoms import Symptom, component_label
-from ingest.parsers.objects import pod_faults, workloads
-from ingest.parsers.reasons import OF_A_CONNECTION, SPECIFIC
+from ingest.formats.logs.reasons import OF_A_CONNECTION, SPECIFIC
+from ingest.formats.objects import pod_faults, workloads
 from patterns.schema import VERDICTS
 
 _FROM_KUBECTL = ("error: ", "Error from server")

@@ -7,9 +7,9 @@ from datetime import timedelta
 
 from ingest.analysis.diagnosis import roles
 from ingest.analysis.diagnosis.symptoms import Symptom
-from ingest.parsers.objects import pod_faults, signing_requests, workloads
-from ingest.parsers.objects.nodes import CANNOT_UPDATE, NOT_READY
-from ingest.parsers.reasons import SPECIFIC
+from ingest.formats.logs.reasons import SPECIFIC
+from ingest.formats.objects import pod_faults, signing_requests, workloads
+from ingest.formats.objects.nodes import CANNOT_UPDATE, NOT_READY
 
 # Operators take minutes to report, and clocks differ.
 _SLACK = timedelta(minutes=15)

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from ingest.analysis.diagnosis.inventory import Inventory
-from ingest.parsers.errors import BACKOFF, ERROR, EXIT, START, STOP
-from ingest.parsers.lines.etcd import LEADER_ELECTED
-from ingest.parsers.reasons import OF_A_CONNECTION, SPECIFIC, Found, find_reason
-from ingest.parsers.targets import find_target
+from ingest.formats.logs.errors import BACKOFF, ERROR, EXIT, START, STOP
+from ingest.formats.logs.lines.etcd import LEADER_ELECTED
+from ingest.formats.logs.reasons import OF_A_CONNECTION, SPECIFIC, Found, find_reason
+from ingest.formats.logs.targets import find_target
 from patterns.signals import Coverage, Signal
 
 # Errors count as never stopping once there are this many, over this long, up to the end of their log.

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 
 from ingest.analysis.diagnosis import roles
 from ingest.analysis.evidence import ClusterEvidence
-from ingest.facts import ObjectStatus
-from ingest.parsers.errors import ERROR, EXIT
-from ingest.parsers.terminal.host import UNIT
+from ingest.formats.facts import ObjectStatus
+from ingest.formats.logs.errors import ERROR, EXIT
+from ingest.formats.terminal.host import UNIT
 from patterns.platforms import Platform
 from patterns.releases import RELEASE
 

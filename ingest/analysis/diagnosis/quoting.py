@@ -3,12 +3,12 @@
 import re
 from collections.abc import Callable
 
+from ingest.analysis.captures.pack import CITED_CHARACTERS, PackedFile
 from ingest.analysis.diagnosis.symptoms import Lines
 from ingest.analysis.evidence import Files
-from ingest.analysis.pack import CITED_CHARACTERS, PackedFile
-from ingest.parsers.framing import logfmt
-from ingest.parsers.locating import Position, locate
-from ingest.parsers.reasons import find_reason
+from ingest.formats.documents.locating import Position, locate
+from ingest.formats.logs.framing import logfmt
+from ingest.formats.logs.reasons import find_reason
 from patterns.signals import Citation
 from patterns.wording import shortened
 

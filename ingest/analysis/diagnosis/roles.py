@@ -3,8 +3,8 @@
 import re
 
 from ingest.analysis.diagnosis.answer import Scope
-from ingest.parsers.components import known_component, pod_component
-from ingest.parsers.targets import API_SERVICE, WEBHOOK
+from ingest.formats.logs.components import known_component, pod_component
+from ingest.formats.logs.targets import API_SERVICE, WEBHOOK
 
 HOST, RUNTIME, KUBELET, NODE = "host", "runtime", "kubelet", "node"
 ETCD, API_SERVER, CONTROLLERS, SCHEDULER = "etcd", "kube-apiserver", "kube-controller-manager", "kube-scheduler"

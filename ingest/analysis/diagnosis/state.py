@@ -6,10 +6,10 @@ from ingest.analysis.diagnosis import roles
 from ingest.analysis.diagnosis.answer import Cause, State
 from ingest.analysis.diagnosis.inventory import Inventory, is_ready
 from ingest.analysis.diagnosis.symptoms import Symptom
-from ingest.parsers.components import known_component
-from ingest.parsers.objects.nodes import NOT_READY
-from ingest.parsers.targets import WEBHOOK
-from patterns.wording import spoken_list
+from ingest.formats.logs.components import known_component
+from ingest.formats.logs.targets import WEBHOOK
+from ingest.formats.objects.nodes import NOT_READY
+from patterns.wording import counted, spoken_list
 
 
 def signs_of_health(inventory: Inventory) -> list[str]:
@@ -51,14 +51,14 @@ def summary_of(state: State, causes: Sequence[Cause], total: int, inventory: Inv
     if state in ("failing", "impaired"):
         others = sum(cause.is_alarm for cause in ongoing[1:])
         doubt = "The cause is not certain. " if ongoing[0].verdict == "possible" else ""
-        more = f" {_counted(others, 'other cause')} {'is' if others == 1 else 'are'} listed too." if others else ""
+        more = f" {counted(others, 'other cause')} {'is' if others == 1 else 'are'} listed too." if others else ""
         return f"{doubt}{first}{more}"
     signs = signs_of_health(inventory)
     if first and ongoing[0].scope != "workload":
         return f"Nothing is known to be broken, but this is worth a look. {first}"
     if first:
         more = (
-            f" {_counted(len(ongoing) + total - len(causes) - 1, 'other workload problem')} can be seen too."
+            f" {counted(len(ongoing) + total - len(causes) - 1, 'other workload problem')} can be seen too."
             if ongoing[1:]
             else ""
         )
@@ -66,7 +66,7 @@ def summary_of(state: State, causes: Sequence[Cause], total: int, inventory: Inv
         return f"{opening} {first}{more}"
     if state == "recovered":
         ended = sum(cause.scope != "workload" for cause in causes)
-        return f"Nothing is failing now. {_counted(ended, 'earlier problem')} {'has' if ended == 1 else 'have'} ended."
+        return f"Nothing is failing now. {counted(ended, 'earlier problem')} {'has' if ended == 1 else 'have'} ended."
     if state == "healthy":
         return f"The control plane and nodes are working: {spoken_list(signs)}."
     serving = f"{_serving(inventory)}, and no" if _serving(inventory) else "No"
@@ -127,8 +127,4 @@ def _has_a_working_peer(symptom: Symptom, inventory: Inventory) -> bool:
 
 
 def _all_of(count: int, noun: str, state: str) -> str:
-    return f"{_counted(count, noun)} {'is' if count == 1 else 'are'} {state}" if count else ""
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+    return f"{counted(count, noun)} {'is' if count == 1 else 'are'} {state}" if count else ""

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from ingest.analysis.diagnosis import roles
 from ingest.analysis.diagnosis.answer import Scope, Subject
-from ingest.facts import ObjectStatus
-from ingest.parsers.components import workload_name
-from ingest.parsers.documents import UNNAMED
-from ingest.parsers.reasons import SPECIFIC, Reason, find_reason
-from ingest.parsers.targets import Target, find_target
+from ingest.formats.documents.items import UNNAMED
+from ingest.formats.facts import ObjectStatus
+from ingest.formats.logs.components import workload_name
+from ingest.formats.logs.reasons import SPECIFIC, Reason, find_reason
+from ingest.formats.logs.targets import Target, find_target
 from patterns.findings import Finding
 from patterns.schema import Verdict
 

@@ -7,7 +7,7 @@ from ingest.analysis.diagnosis.from_gaps import end_of, last_log
 from ingest.analysis.diagnosis.inventory import Inventory
 from ingest.analysis.diagnosis.quoting import Quoter, gist
 from ingest.analysis.diagnosis.symptoms import Lines, Symptom
-from ingest.parsers.reasons import OF_A_CONNECTION
+from ingest.formats.logs.reasons import OF_A_CONNECTION
 from patterns.wording import shortened, spoken_list
 
 SUMMARY_CHARACTERS = 300

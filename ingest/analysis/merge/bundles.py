@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 
 from msgspec.structs import replace
 
-from ingest.analysis.capture import CAPTURE_TIME, FileRecord
+from ingest.analysis.captures.capture import CAPTURE_TIME, FileRecord
 
 # When collection began and ended.
 Period = tuple[datetime, datetime]

@@ -7,11 +7,11 @@ from datetime import datetime, timedelta
 
 from msgspec.structs import replace
 
-from ingest.analysis.capture import Capture, FileRecord, file_id, split_file_id
+from ingest.analysis.captures.capture import Capture, FileRecord, file_id, split_file_id
 from ingest.analysis.evidence import FileInfo, Files
 from ingest.analysis.merge.bundles import SplitBundles
-from ingest.parsers.output import Problem
-from ingest.readers.layouts import place
+from ingest.formats.layouts import place
+from ingest.formats.output import Problem
 
 # Loose files that arrive this close together are taken to show the cluster at one time.
 ONE_SITTING = timedelta(minutes=10)

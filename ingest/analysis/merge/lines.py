@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from ingest.analysis.evidence import Files
 from ingest.analysis.merge.logs import Link
-from ingest.parsers.output import KEY_BYTES
+from ingest.formats.output import KEY_BYTES
 from patterns.signals import Origin, Signal, Value
 
 # A bare copy of a log may be in the node's local time, and a framed one in UTC.

@@ -6,9 +6,9 @@ from functools import cache
 
 from msgspec.structs import replace
 
-from ingest.analysis.capture import file_id
+from ingest.analysis.captures.capture import file_id
 from ingest.analysis.evidence import Files, Located
-from ingest.facts import Container, Pod
+from ingest.formats.facts import Container, Pod
 from patterns.signals import Coverage, Origin
 
 # Two streams that share a line.

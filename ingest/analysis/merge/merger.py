@@ -11,8 +11,8 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from ingest.analysis import identities, node_access, states
-from ingest.analysis.capture import file_id
+from ingest.analysis.captures.capture import file_id
+from ingest.analysis.detectors import identities, node_access, states
 from ingest.analysis.diagnosis import inventory
 from ingest.analysis.diagnosis.platform import detect_platform
 from ingest.analysis.evidence import ClusterEvidence, Files, Located
@@ -20,12 +20,12 @@ from ingest.analysis.merge.lines import by_second, distinct_crashes, distinct_li
 from ingest.analysis.merge.logs import Link, Streams, extend_current_logs, may_be_extended, node_namer, pod_locator
 from ingest.analysis.merge.objects import CurrentCopies, distinct_object_signals
 from ingest.analysis.merge.segments import bridge_segments, runs_across_segments
-from ingest.analysis.webhook_calls import count_calls
-from ingest.analysis.years import shift_coverage, shift_signals, year_shifts
-from ingest.facts import Container, Event, Fact, ObjectStatus, Observation, Pod
-from ingest.parsers import errors
-from ingest.parsers.crashes import CRASH
-from ingest.readers.layouts import place
+from ingest.analysis.merge.webhook_calls import count_calls
+from ingest.analysis.merge.years import shift_coverage, shift_signals, year_shifts
+from ingest.formats.facts import Container, Event, Fact, ObjectStatus, Observation, Pod
+from ingest.formats.layouts import place
+from ingest.formats.logs import errors
+from ingest.formats.logs.crashes import CRASH
 from patterns.advisories import advisories
 from patterns.releases import versions
 from patterns.schema import Pattern
@@ -82,7 +82,8 @@ class Merger:
         return list(_renamed(self._coverage, self.streams.resolve))
 
     def path_of(self, file_id: str) -> str:
-        return self.files[file_id].path
+        """Empty for a file that a later batch added while the cluster was being evaluated."""
+        return self.files[file_id].path if file_id in self.files else ""
 
     def merge_moments(self, logged: Iterable[Signal], audited: Iterable[Signal]) -> tuple[list[Signal], set[Link]]:
         """Also return which streams share a line, which `self.streams` has learnt."""

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from ingest.analysis.evidence import Files
 from ingest.analysis.merge.files import ONE_SITTING
-from ingest.facts import Observation
-from ingest.parsers.objects.openshift import DEGRADED
+from ingest.formats.facts import Observation
+from ingest.formats.objects.openshift import DEGRADED
 from patterns.signals import LIFTED, Signal
 
 # These are history, so a later capture that leaves one out says nothing of it.
@@ -135,7 +135,8 @@ def distinct_object_signals(
         and (is_current(signal) or (signal.time and not signal.api_object.startswith("Event/")))
     ]
     # In reverse, so that of one copy's equal signals the first is kept.
-    kept = sorted(kept[::-1], key=preference)
+    kept.reverse()
+    kept.sort(key=preference)
     by_key = {signal.keys or id(signal): signal for signal in kept}
     # A description has no UID, so its signals have other keys than those of the object itself.
     by_name = {

@@ -11,11 +11,11 @@ from msgspec.structs import replace
 from ingest.analysis.evidence import Files
 from ingest.analysis.merge.logs import Link
 from ingest.analysis.merge.objects import distinct_object_signals
-from ingest.facts import Observation
-from ingest.parsers.crashes import CRASH
-from ingest.parsers.errors import ERROR, RUNS_PER_WRITER, START, continues_run
-from ingest.parsers.errors import KINDS as RUN_KINDS
-from ingest.readers.layouts import STREAMED_OBJECTS
+from ingest.formats.facts import Observation
+from ingest.formats.layouts import STREAMED_OBJECTS
+from ingest.formats.logs.crashes import CRASH
+from ingest.formats.logs.errors import ERROR, RUNS_PER_WRITER, START, continues_run
+from ingest.formats.logs.errors import KINDS as RUN_KINDS
 from patterns.signals import Coverage, Signal
 
 # After a longer silence between two segments, the stream may have been down or a segment deleted.

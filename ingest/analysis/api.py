@@ -1,0 +1,57 @@
+"""The plain types, signal kinds and text helpers that `dashboard` may use."""
+
+from ingest.analysis.captures.capture import file_id, split_file_id
+from ingest.analysis.captures.pack import CITED_CHARACTERS
+from ingest.analysis.detectors.identities import Users
+from ingest.analysis.detectors.states import STUCK_AFTER, is_overdue
+from ingest.analysis.diagnosis.answer import Cause, Diagnosis
+from ingest.analysis.diagnosis.quoting import gist, stretch
+from ingest.analysis.markup import Markdown
+from ingest.analysis.report import describe, describe_diagnosis
+from ingest.formats.clock import Clock, add_years, parse_time
+from ingest.formats.facts import CRASH_LOOP, Fault
+from ingest.formats.identities import IDENTITY_LIMIT
+from ingest.formats.limits import MIB, LimitExceededError
+from ingest.formats.logs.framing import Framer
+from ingest.formats.logs.lines.apiserver import START
+from ingest.formats.logs.lines.etcd import LEADER_ELECTED, QUOTA, SLOW_APPLY, SLOW_SYNC
+from ingest.formats.logs.lines.webhooks import CANCELLED
+from ingest.formats.logs.reasons import find_reason
+from ingest.formats.masking import mask
+from ingest.formats.objects.pods import OPERANDS
+from ingest.formats.output import safe_text
+
+__all__ = [
+    "CANCELLED",
+    "CITED_CHARACTERS",
+    "CRASH_LOOP",
+    "IDENTITY_LIMIT",
+    "LEADER_ELECTED",
+    "MIB",
+    "OPERANDS",
+    "QUOTA",
+    "SLOW_APPLY",
+    "SLOW_SYNC",
+    "START",
+    "STUCK_AFTER",
+    "Cause",
+    "Clock",
+    "Diagnosis",
+    "Fault",
+    "Framer",
+    "LimitExceededError",
+    "Markdown",
+    "Users",
+    "add_years",
+    "describe",
+    "describe_diagnosis",
+    "file_id",
+    "find_reason",
+    "gist",
+    "is_overdue",
+    "mask",
+    "parse_time",
+    "safe_text",
+    "split_file_id",
+    "stretch",
+]

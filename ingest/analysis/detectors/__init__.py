@@ -1,0 +1,1 @@
+"""Signals that no single line gives: those of audit requests, and of the present state of objects."""

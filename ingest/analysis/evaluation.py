@@ -1,0 +1,96 @@
+"""From what was read to findings and a diagnosis."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+from datetime import UTC, datetime
+from functools import cache
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from ingest.analysis.captures.audit_table import audit_requests, audit_stages
+from ingest.analysis.captures.capture import Capture
+from ingest.analysis.captures.pack import PackedFile
+from ingest.analysis.detectors.audit import count_requests, request_signals
+from ingest.analysis.diagnosis import diagnose
+from ingest.analysis.diagnosis.answer import Diagnosis
+from ingest.analysis.evidence import ClusterEvidence, Located
+from ingest.analysis.merge.files import describe_capture
+from ingest.analysis.merge.merger import Merger, is_of_a_moment
+from ingest.formats.facts import Fact
+from patterns.engine import match
+from patterns.findings import Finding
+from patterns.schema import Pattern
+from patterns.signals import Citation, Evidence, Signal
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
+
+def merge_capture(capture: Capture, patterns: Sequence[Pattern]) -> ClusterEvidence:
+    facts: dict[type[Fact], list[Located]] = defaultdict(list)
+    for fact in capture.facts:
+        facts[type(fact)].append((capture.id, fact))
+    merger = Merger(
+        describe_capture(capture, datetime.now(UTC)),
+        capture.coverage,
+        (signal for signal in capture.signals if not is_of_a_moment(signal)),
+        capture.observations,
+        facts.__getitem__,
+    )
+    requests = None
+    if capture.audit or capture.audit_stages:
+        requests = audit_requests([capture.audit]) if capture.audit else audit_stages(capture.audit_stages)
+    return merge_all(merger, list(filter(is_of_a_moment, capture.signals)), requests, patterns)
+
+
+def merge_all(
+    merger: Merger,
+    logged: Sequence[Signal],
+    requests: "AbstractContextManager[DuckDBPyConnection] | None",
+    patterns: Sequence[Pattern],
+) -> ClusterEvidence:
+    """Merge all of time in one go."""
+    audited, count = [], 0
+    if requests:
+        with requests as database:
+            audited = request_signals(database, patterns, [*merger.lasting, *merger.shifted(logged)], merger.path_of)
+            count = count_requests(database)
+    evidence = merger.evidence(merger.merge_moments(logged, audited)[0], patterns)
+    evidence.audit_requests = count
+    return evidence
+
+
+def evaluate(
+    evidence: ClusterEvidence, patterns: Sequence[Pattern], text_of: Callable[[str], PackedFile]
+) -> tuple[list[Finding], Diagnosis]:
+    findings = find(evidence, patterns, text_of)
+    return findings, diagnose(evidence, findings, text_of)
+
+
+def evaluate_capture(
+    capture: Capture, evidence: ClusterEvidence, patterns: Sequence[Pattern]
+) -> tuple[list[Finding], Diagnosis]:
+    with capture.pack.open("rb") as pack:
+        return evaluate(
+            evidence, patterns, lambda key: PackedFile(pack, capture.file(key).blocks, capture.file(key).withheld)
+        )
+
+
+def find(evidence: Evidence, patterns: Sequence[Pattern], text_of: Callable[[str], PackedFile]) -> list[Finding]:
+    """Match the patterns, and fetch the text of each line that a finding cites."""
+    text_of = cache(text_of)
+
+    @cache
+    def quoted(citation: Citation) -> Citation:
+        return replace(citation, text=text_of(citation.file_id).quote(citation.line))
+
+    return [
+        replace(
+            finding,
+            claims=[replace(claim, evidence=[*map(quoted, claim.evidence)]) for claim in finding.claims],
+            release=finding.release and replace(finding.release, evidence=[*map(quoted, finding.release.evidence)]),
+        )
+        for finding in match(patterns, evidence)
+    ]

@@ -1,0 +1,1 @@
+"""One archive or file, turned into typed facts and signals. No Django."""

@@ -1,0 +1,120 @@
+"""Reads a whole block of regular audit events into columns, several times as fast as one event at a time."""
+
+from typing import Any, NamedTuple
+
+import msgspec
+from msgspec import Struct, field
+
+STAGES = {"RequestReceived": 0, "ResponseStarted": 1, "ResponseComplete": 2, "Panic": 3}
+DECISION = "authorization.k8s.io/decision"
+FIRST_SECOND, LAST_SECOND = 0, 7e9
+
+# By column: a list, an Arrow array or a `Constant`.
+Columns = dict[str, Any]
+
+
+class Constant(NamedTuple):
+    """The value of all rows."""
+
+    value: object
+
+
+class User(Struct, frozen=True, gc=False):
+    username: str | None = None
+    uid: str | None = None
+
+
+class ObjectRef(Struct, frozen=True, rename="camel", gc=False):
+    api_group: str | None = None
+    resource: str | None = None
+    subresource: str | None = None
+    namespace: str | None = None
+    name: str | None = None
+
+
+class Status(Struct, frozen=True, gc=False):
+    code: int | None = None
+    message: str | None = None
+
+
+NOBODY, NO_OBJECT, NO_STATUS = User(), ObjectRef(), Status()
+
+
+class _RegularEvent(Struct, rename="camel", gc=False):
+    """As an API server writes it: with both times, and with no nulls."""
+
+    audit_id: str = field(name="auditID")
+    verb: str
+    request_received_timestamp: str
+    stage_timestamp: str
+    stage: str = "ResponseComplete"
+    request_uri: str | None = field(name="requestURI", default=None)
+    user: User = NOBODY
+    impersonated_user: User = NOBODY
+    source_ips: tuple[str, ...] = field(name="sourceIPs", default=())
+    user_agent: str | None = None
+    object_ref: ObjectRef = NO_OBJECT
+    response_status: Status = NO_STATUS
+    annotations: dict[str, str] = {}
+
+
+_DECODER = msgspec.json.Decoder(_RegularEvent)
+
+
+class DecodedBlock(NamedTuple):
+    """`notes` are the annotations of the rows that have more of them than an allowed request does."""
+
+    columns: Columns
+    notes: dict[int, dict[str, str]]
+    start: float
+    end: float
+
+
+def read_columns(data: bytes, first_line: int, lines: int) -> DecodedBlock | None:
+    """Return None unless every line is a regular event. Reading line by line then finds and names the fault."""
+    import pyarrow as pa
+
+    try:
+        events = _DECODER.decode_lines(data)
+        written = [event.request_received_timestamp for event in events] + [event.stage_timestamp for event in events]
+        times = pa.array(written, pa.string()).cast(pa.timestamp("us", "UTC")).view(pa.int64())
+    except (ValueError, RecursionError):
+        return None
+    codes = [event.response_status.code for event in events]
+    if len(events) != lines or not all(0 <= (code or 0) < 1000 for code in set(codes)):
+        return None
+    microseconds = memoryview(times.buffers()[1]).cast("q")[: 2 * lines].tolist()  # type: ignore[arg-type]
+    began, ended = microseconds[:lines], microseconds[lines:]
+    if min(microseconds) < FIRST_SECOND * 1e6 or max(microseconds) > LAST_SECOND * 1e6:
+        return None
+    users, targets = [event.user for event in events], [event.object_ref for event in events]
+    columns = {
+        "audit_id": [event.audit_id for event in events],
+        "stage": [STAGES.get(event.stage, 2) for event in events],
+        "received": times[:lines],
+        "completed": times[lines:],
+        "verb": [event.verb for event in events],
+        "user": [user.username for user in users],
+        "user_uid": [user.uid for user in users],
+        "impersonated": [event.impersonated_user.username for event in events],
+        "agent": [event.user_agent for event in events],
+        "source_ip": [event.source_ips[-1] if event.source_ips else None for event in events],
+        "api_group": [target.api_group for target in targets],
+        "resource": [target.resource for target in targets],
+        "subresource": [target.subresource for target in targets],
+        "namespace": [target.namespace for target in targets],
+        "name": [target.name for target in targets],
+        "uri": [event.request_uri for event in events],
+        "code": codes,
+        "message": [event.response_status.message for event in events],
+        "line": list(range(first_line, first_line + lines)),
+    }
+    notes = {
+        index: found
+        for index, event in enumerate(events)
+        if (found := event.annotations) and (len(found) > 2 or found.get(DECISION) != "allow")
+    }
+    first = min(ended)
+    latest = first + 10**6
+    start = min([max(low, high - 10**6) for low, high in zip(began, ended, strict=True) if high <= latest])
+    return DecodedBlock(columns, notes, min(start, first) / 1e6, max(ended) / 1e6)

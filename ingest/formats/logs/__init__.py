@@ -1,0 +1,1 @@
+"""Files of lines: their framing, their crashes and errors, and the lines that patterns look for."""

@@ -1,0 +1,249 @@
+"""Keeps what a log says of its own troubles: exits, stops, starts, and each kind of error with how long it went on."""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from msgspec.structs import replace
+
+from ingest.formats.logs import reasons
+from ingest.formats.logs.components import ALL_IN_ONE, guess_component, known_component
+from ingest.formats.logs.framing import LogLine
+from ingest.formats.logs.harmless import harmless_entry
+from ingest.formats.logs.reasons import Found, find_reason
+from ingest.formats.logs.targets import find_target
+from ingest.formats.output import Fields, FileOutput, occurrence_key, safe_text
+from patterns.signals import Origin, Signal
+
+ERROR, EXIT, STOP, START = KINDS = "log.error", "process.exit", "process.stop", "process.start"
+
+_EXIT_WORDS = (
+    '"command failed"',
+    "ailed to start ContainerManager",
+    "ailed to run kubelet",
+    "problem running manager",
+    "eaderelection lost",
+)
+_START_WORDS = ("] Version: v1.", "starting an etcd server", "etcdmain: etcd Version", "Serving securely on ")
+LITERALS = (
+    *(f"{level}{month:02}{tens}" for level in "EF" for month in range(1, 13) for tens in range(4)),
+    *(f'"level":"{level}"' for level in ("error", "fatal", "panic", "ERROR", "FATAL")),
+    *("level=error", "level=fatal", "level=panic", " E | ", " C | ", "ERRO[", "FATA[", "[ERROR", "[FATAL", "\tERROR\t"),
+    *("Error: ", "error: ", "Error from server", "error execution phase", "/containerLogs/", '"err":"'),
+    *(
+        "Main process exited",
+        "main process exited",
+        "Failed with result",
+        "Failed at step",
+        "systemd[1]: Started ",
+        "systemd[1]: Stopped ",
+    ),
+    *_EXIT_WORDS,
+    *_START_WORDS,
+    *reasons.literals(),
+)
+
+# Headers that the framer leaves alone: those of capnslog, logrus on a terminal, zap's console and plain levels.
+_LEVEL_HEADER = re.compile(
+    r"\s*(?:(?P<letter>[CEWNID]) \| |(?P<short>FATA|ERRO|WARN|INFO|DEBU)\[[^\]]*\] *"
+    r"|\[(?P<bracketed>FATAL|ERROR|WARN|WARNING|INFO)\b(?:\]:? *)?|(?P<bare>FATAL|ERROR|WARN|WARNING|INFO):?\s+)"
+)
+_LEVELS = {"C": "fatal", "F": "fatal", "E": "error", "W": "warning"}
+_PLAIN_EXIT = re.compile(r" *(?:Error: |error: |panic: |fatal error: |error execution phase |F\d{4} |exec \S+: )")
+_PLAIN_ERROR = re.compile(
+    r" *(?:Error from server|Unable to connect to the server|The connection to the server"
+    r"|(?:[Ee]rror|[Ff]ailed|[Uu]nable)\b.*: "
+    r"|[A-Z][A-Za-z]+Degraded: )"
+)
+_FAILURE = re.compile(r"\b(?:[Ff]ailed|[Uu]nable|[Cc]annot|[Cc]ould not)\b.*: |\b[Ee]rror: |\berr(?:or)?=")
+_KERNEL_LINE = re.compile(r"\[(?: *\+?\d+\.\d{3,6}|\w{3} \w{3} +\d+ [\d:]{8} \d{4})\] ")
+_UNIT_FAILED = re.compile(
+    r"(?P<unit>[\w.@-]+)\.service: (?:[Mm]ain process exited, code=\w+, status=(?!0/|15/TERM)|Failed with result)"
+)
+_UNIT_CANNOT_RUN = re.compile(r"(?P<unit>[\w.@-]+)\.service: Failed at step ")
+_UNIT_CHANGED = re.compile(r"(?P<change>Started|Stopped) (?P<unit>.+)")
+_VARYING = re.compile(r'(?<=[= ])"[^"]*"|\b[^\W\d]*+\d\w*')
+
+_MESSAGE_CHARACTERS = 1500
+_TEMPLATE_CHARACTERS = 60
+RUNS_PER_WRITER = 30
+# Controllers back off to over 16 minutes, so a longer pause continues a run only if the pauses have been growing.
+_PAUSE = timedelta(minutes=6)
+BACKOFF = 2.5
+
+
+@dataclass
+class _Run:
+    """One kind of line, repeated with no long pause."""
+
+    kind: str
+    level: str
+    message: str
+    # The part of an all-in-one program, or of an unnamed one, that wrote it.
+    part: str
+    rank: int
+    line: int
+    time: datetime | None
+    time_inferred: bool
+    last_line: int = 0
+    end: datetime | None = None
+    count: int = 0
+    # The program has started again since.
+    is_over: bool = False
+    longest_pause: timedelta = timedelta()
+
+    def goes_on_at(self, time: datetime | None) -> bool:
+        return not self.is_over and (not (time and self.end) or continues_run(time - self.end, self.longest_pause))
+
+    def add(self, line: int, time: datetime | None) -> None:
+        if time and self.end:
+            self.longest_pause = max(self.longest_pause, time - self.end)
+        self.time = self.time or time
+        self.last_line, self.count, self.end = line, self.count + 1, max(filter(None, (self.end, time)), default=None)
+
+
+class ErrorReader:
+    def __init__(self) -> None:
+        self._runs: dict[Origin, dict[tuple[object, ...], _Run]] = {}
+        self.saw_a_level = False
+        # The number, level and message of the latest line whose last value follows on the next lines.
+        self._opening = (0, "", "")
+
+    def unfinished(self, last_line: int) -> list[int]:
+        return [last_line] if self._opening[0] == last_line else []
+
+    def read(self, line: LogLine, time: datetime | None, origin: Origin, *, counts: bool = True) -> None:
+        level, message = self._with_opening(line)
+        if not counts:
+            return
+        self.saw_a_level |= bool(level)
+        found = find_reason(message[:20_000])
+        if not level and (_PLAIN_ERROR.match(message) or (found and _FAILURE.search(message))):
+            level = "fatal" if _PLAIN_EXIT.match(message) else "error"
+        if not origin.component and _KERNEL_LINE.match(message):
+            origin = replace(origin, component="kernel")
+        if origin.component == "systemd":
+            kind, unit = _about_unit(message)
+            origin = replace(origin, component=unit)
+        else:
+            kind = _kind(line, level, message, found)
+        if not kind:
+            return
+        level = "fatal" if kind == EXIT else level
+        alike = (found.reason.id, find_target(message)) if found else _template(message)
+        runs, key = self._runs.setdefault(origin, {}), (kind, level, alike)
+        if (run := runs.get(key)) is None or not run.goes_on_at(time):
+            part = guess_component(line.body.encode(errors="replace")) if may_hold_others(origin) else ""
+            rank = found.reason.rank if found else -1
+            kept = _around(message, found)
+            run = runs[key] = _Run(kind, level, kept, part, rank, line.number, time, line.time is None)
+        run.add(line.number, time)
+        for earlier in runs.values() if kind == START else ():
+            earlier.is_over = earlier.kind == ERROR
+        if len(runs) > RUNS_PER_WRITER:
+            del runs[min(runs, key=lambda key: _worth(runs[key], run))]
+
+    def _with_opening(self, line: LogLine) -> tuple[str, str]:
+        """klog prints a value of several lines as `err=<`, and then each line after a tab."""
+        level, message = _level_and_message(line)
+        number, opening_level, opening = self._opening
+        if message.endswith("=<"):
+            self._opening = line.number, level, message.removesuffix("<")
+        elif opening and line.number == number + 1 and not level:
+            return opening_level, f'{opening}"{message.strip()}"'
+        return level, message
+
+    def signals(self, output: FileOutput) -> list[Signal]:
+        return [
+            Signal(
+                kind=run.kind,
+                time=run.time,
+                end=run.end,
+                citation=output.cite(run.line),
+                origin=origin,
+                fields=_fields(run, key),
+                count=run.count,
+                time_inferred=run.time_inferred,
+            )
+            for origin, runs in self._runs.items()
+            for key, run in runs.items()
+        ]
+
+
+def continues_run(pause: timedelta, longest_so_far: timedelta) -> bool:
+    return pause <= max(_PAUSE, longest_so_far * BACKOFF)
+
+
+def may_hold_others(origin: Origin) -> bool:
+    """Whether each line has to say for itself which component wrote it."""
+    return origin.component in ALL_IN_ONE or not (origin.pod or known_component(origin.component))
+
+
+def _level_and_message(line: LogLine) -> tuple[str, str]:
+    if line.level or not (header := _LEVEL_HEADER.match(line.message)):
+        return line.level, line.message
+    return _LEVELS.get(header[str(header.lastgroup)][0], "info"), line.message[header.end() :].strip()
+
+
+def _kind(line: LogLine, level: str, message: str, found: Found | None) -> str:
+    if level == "fatal" or (level == "error" and any(words in message[:80] for words in _EXIT_WORDS)):
+        return EXIT
+    if not level and _PLAIN_EXIT.match(message):
+        return EXIT
+    if found and found.reason.id == "told-to-stop":
+        return STOP
+    if level == "error" or (found and not found.is_loose):
+        return ERROR
+    # klog's warnings are often failures, and a loose word such as "not found" is enough to tell which.
+    if level in ("warning", "") and ((found and level) or harmless_entry(message[:2000])):
+        return ERROR
+    # etcd before 3.5 logs a rejected connection as information.
+    if found and "(error " in message:
+        return ERROR
+    return START if any(words in line.body for words in _START_WORDS) else ""
+
+
+def _about_unit(message: str) -> tuple[str, str]:
+    """systemd speaks of all units, and only those of Kubernetes matter here."""
+    if (match := _UNIT_FAILED.match(message)) and known_component(match["unit"]):
+        return EXIT, match["unit"].removeprefix("snap.")
+    if (match := _UNIT_CANNOT_RUN.match(message)) and known_component(match["unit"]):
+        return ERROR, match["unit"].removeprefix("snap.")
+    if match := _UNIT_CHANGED.match(message):
+        # Before release 250 it gives only the unit's description, such as "Kubernetes Kubelet".
+        names = (
+            word.removesuffix(".service").removeprefix("snap.")
+            for word in re.findall(r"[\w.-]*\w", match["unit"].lower())
+        )
+        if "container " not in message and (unit := next(filter(known_component, names), "")):
+            return START if match["change"] == "Started" else STOP, unit
+    return "", ""
+
+
+def _template(message: str) -> str:
+    """What is left of a message's opening without its names and numbers."""
+    return _VARYING.sub("", message[:300])[:_TEMPLATE_CHARACTERS]
+
+
+def _around(message: str, found: Found | None) -> str:
+    """Keep a long message's start, which names the object, and the stretch that holds its reason."""
+    message = safe_text(message, 20_000)
+    half = _MESSAGE_CHARACTERS // 2
+    if len(message) <= _MESSAGE_CHARACTERS or not (found := found and find_reason(message)) or found.end < 2 * half:
+        return message[:_MESSAGE_CHARACTERS]
+    return f"{message[:half]} … {message[max(found.start - half // 2, half) : found.end + half // 2]}"
+
+
+def _worth(run: _Run, latest: _Run) -> tuple[bool, bool, int]:
+    return run is latest, run.kind != ERROR or run.rank == reasons.ROOT, run.last_line
+
+
+def _fields(run: _Run, key: tuple[object, ...]) -> Fields:
+    return {
+        "like": occurrence_key(repr(key)).hex(),
+        "level": run.level,
+        "message": run.message,
+        "part": run.part,
+        "last_line": run.last_line,
+        "longest_pause": round(run.longest_pause.total_seconds()),
+    }

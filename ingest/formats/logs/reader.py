@@ -1,0 +1,264 @@
+"""Reads a file of lines. Blocks are scanned for literals, and only the lines that hit are parsed."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime
+
+from ahocorasick_rs import AhoCorasick, BytesAhoCorasick, MatchKind
+from msgspec.structs import replace
+
+from ingest.formats.audit.events import AUDIT_LITERALS, AuditFile
+from ingest.formats.clock import Clock, add_years
+from ingest.formats.logs import crashes, errors
+from ingest.formats.logs.components import guess_component
+from ingest.formats.logs.exports import Shipped
+from ingest.formats.logs.framing import Framer, LogLine, hides_text
+from ingest.formats.logs.lines.base import LineParser
+from ingest.formats.output import Buckets, FileOutput, Resumption
+from ingest.formats.text import Block
+from patterns.signals import Coverage, Origin, Signal
+
+# Lines that may carry a time. It only has to be quick and generous: the framer has the last word.
+_MAY_BE_TIMED = re.compile(rb"\n[^\n]{0,200}?(?:\d\d:\d\d:\d\d|\"(?:ts|timestamp|__REALTIME_TIMESTAMP)\")")
+_LOGFMT_WITHOUT_TIME = re.compile(rb'(?m)^(?:level=\w+ msg=|\{"level":)')
+_LINES_TRIED_FOR_TIME = 50
+# A paste is short, and may be in any form, so each of its lines is parsed.
+_PASTE_BYTES = 64 * 1024
+_LEGACY_AUDIT = "AUDIT: id="
+
+
+def spellings(literals: Iterable[str]) -> set[bytes]:
+    """How they can stand in a file. Inside a structured line, quotes are escaped."""
+    return {spelling.encode() for literal in literals for spelling in (literal, literal.replace('"', r"\""))}
+
+
+class Scanner:
+    """The literals of all line parsers, compiled once per upload."""
+
+    def __init__(self, parsers: Sequence[LineParser]) -> None:
+        self.parsers = parsers
+        literals = {
+            _LEGACY_AUDIT,
+            *crashes.LITERALS,
+            *errors.LITERALS,
+            *AUDIT_LITERALS,
+            *(literal for parser in parsers for literal in parser.literals),
+        }
+        self._automaton = BytesAhoCorasick(list(spellings(literals)), MatchKind.LeftmostFirst)
+        owned = [(literal, index) for index, parser in enumerate(parsers) for literal in parser.literals]
+        self._owners = [index for _, index in owned]
+        self._owned = AhoCorasick([literal for literal, _ in owned])
+
+    def hits(self, data: bytes) -> list[int]:
+        return [start for _, start, _ in self._automaton.find_matches_as_indexes(data)]
+
+    def parsers_for(self, line: LogLine) -> list[LineParser]:
+        """One scan of the line, so that a larger catalog costs next to nothing."""
+        text = line.body if line.body.endswith(line.message) else f"{line.body}\n{line.message}"
+        matches = self._owned.find_matches_as_indexes(text, overlapping=True)
+        return [self.parsers[index] for index in sorted({self._owners[found] for found, _, _ in matches})]
+
+
+class LogReader:
+    def __init__(self, output: FileOutput, scanner: Scanner, audit: AuditFile, *, is_log: bool, now: datetime) -> None:
+        self._output, self._scanner, self._audit, self._is_log, self._now = output, scanner, audit, is_log, now
+        resumes = output.resumes or Resumption()
+        self._component = output.origin.component or resumes.component
+        self._clock = Clock(resumes.time)
+        self._framer = Framer(self._clock, lenient=not is_log)
+        self._buckets = Buckets()
+        self._crashes = crashes.CrashReader(output, lenient=not is_log)
+        self._errors = errors.ErrorReader()
+        self._first_time: datetime | None = None
+        self._last_time = resumes.time
+        self._latest_time: datetime | None = None
+        self._writers: dict[Origin, None] = {}
+        self._first_new_line, self._last_line = resumes.first_new_line, 0
+        # While true, the lines were counted by an earlier batch, and only a crash is read from them again.
+        self._is_recap = False
+
+    def read(self, blocks: Iterable[Block]) -> None:
+        for block in blocks:
+            self._is_recap = block.first_line < self._first_new_line
+            self._last_line = block.first_line + block.lines - 1
+            if self._audit.opens(block):
+                for number, raw in self._audit.read_block(block):
+                    self._read_stray_line(number, raw)
+            else:
+                self._read_block(block)
+        self._finish()
+
+    def read_shipped(self, records: Sequence[tuple[int, Shipped]]) -> None:
+        self._component = self._component or guess_component("\n".join(item.text for _, item in records).encode())
+        for number, record in records:
+            for line in self._framer.feed_shipped(number, record):
+                if line.time:
+                    self._writers[self._origin(line)] = None
+                self._parse(line)
+        self._finish()
+
+    def _finish(self) -> None:
+        unfinished = (*self._framer.unfinished, *self._crashes.unfinished, *self._errors.unfinished(self._last_line))
+        self._output.unfinished_from = min(unfinished, default=None)
+        for line in () if self._output.resumes else self._framer.flush():
+            self._parse(line)
+        self._crashes.finish()
+        self._audit.finish(is_only_content=self._first_time is None)
+        self._publish()
+
+    def _read_stray_line(self, number: int, raw: str) -> None:
+        """An API server that audits to its standard output mixes both kinds of line in one file."""
+        for line in self._framer.feed(number, raw):
+            if not (line.time or self._crashes.is_following or self._audit.claims(line.body)):
+                self._audit.note_foreign(number)
+            self._parse(line)
+
+    def _read_block(self, block: Block) -> None:
+        data = block.data
+        self._component = self._component or guess_component(data)
+        self._is_log = self._is_log or bool(_LOGFMT_WITHOUT_TIME.search(data, 0, 4096))
+        if self._first_time is None:
+            self._note_first_time(data)
+        every_line = hides_text(data) or (not self._is_log and len(data) < _PASTE_BYTES)
+        hits = iter(() if every_line else self._scanner.hits(data))
+        position, number = 0, block.first_line
+        while position < len(data):
+            if not (every_line or self._crashes.is_following or self._framer.is_mid_line):
+                hit = next((hit for hit in hits if hit >= position), len(data))
+                start = data.rfind(b"\n", 0, hit) + 1
+                self._skip(data, position, start)
+                number += data.count(b"\n", position, start)
+                if (position := start) == len(data):
+                    break
+            end = data.index(b"\n", position)
+            for line in self._framer.feed(number, data[position:end].decode(errors="replace")):
+                self._parse(line)
+            position, number = end + 1, number + 1
+        self._clock.look_for_year(data)
+
+    def _note_first_time(self, data: bytes) -> None:
+        for _, line in zip(range(_LINES_TRIED_FOR_TIME), self._timed_lines(data), strict=False):
+            if line.time:
+                self._first_time = line.time
+                self._writers[self._origin(line)] = None
+                return
+
+    def _timed_lines(self, data: bytes) -> Iterator[LogLine]:
+        padded = b"\n" + data
+        for match in _MAY_BE_TIMED.finditer(padded):
+            yield self._framer.peek(0, _line_at(padded, match.start() + 1))
+
+    def _skip(self, data: bytes, start: int, end: int) -> None:
+        """Pass over lines that hold no literal, keeping only the time of the last one that has a time."""
+        position = end
+        for _ in range(_LINES_TRIED_FOR_TIME):
+            if (position := _last_clock_before(data, start, position)) < 0:
+                return
+            position = data.rfind(b"\n", 0, position) + 1
+            if time := self._framer.peek(0, _line_at(data, position)).time:
+                self._advance(time)
+                return
+
+    def _advance(self, time: datetime) -> None:
+        self._last_time = time
+        self._first_time = min(self._first_time or time, time)
+        self._latest_time = max(self._latest_time or time, time)
+
+    def _parse(self, line: LogLine) -> None:
+        if self._audit.claims(line.body):
+            self._audit.read_line(line.number, line.body, line.host)
+            return
+        if _LEGACY_AUDIT in line.body:
+            self._output.complain(
+                line.number, "Audit lines in the legacy format are not read. Use --audit-log-format=json."
+            )
+            return
+        if line.time:
+            self._advance(line.time)
+        time, origin = self._last_time, self._origin(line)
+        self._errors.read(line, time, origin, counts=not self._is_recap)
+        if self._crashes.is_header(line):
+            self._crashes.begin(line, time, origin)
+            return
+        if self._crashes.is_following:
+            self._crashes.follow(line)
+        for parser in () if self._is_recap else self._scanner.parsers_for(line):
+            if sighting := parser.read(line, origin.component or self._component):
+                self._buckets.add(sighting, origin, line.number, time, line.time is None, _content(line))
+
+    def _origin(self, line: LogLine) -> Origin:
+        origin = self._output.origin
+        if line.host or line.unit or line.pod:
+            origin = replace(
+                origin,
+                component=line.unit or origin.component,
+                node=origin.node or line.host,
+                pod=line.pod or origin.pod,
+            )
+        return origin
+
+    def _publish(self) -> None:
+        output = self._output
+        signals = [*self._buckets.signals(output), *self._crashes.signals]
+        troubles = self._errors.signals(output)
+        if not (
+            signals or troubles or self._errors.saw_a_level or self._first_time or (self._is_log and not output.format)
+        ):
+            return
+        output.format = output.format or "log"
+        end = self._latest_time or self._first_time
+        years = self._clock.years_off(end, self._now) if end else 0
+        output.signals += [self._settle(signal, years) for signal in (*signals, *troubles)]
+        # A journal speaks for each of its writers. Those that left no signal and did not open it go unrecorded.
+        for origin in dict.fromkeys([*self._writers, *(signal.origin for signal in signals)] or [output.origin]):
+            origin = self._complete(origin)
+            output.coverage.append(
+                Coverage(
+                    source=f"log:{origin.component}",
+                    start=self._first_time and add_years(self._first_time, years),
+                    end=end and add_years(end, years),
+                    origin=origin,
+                    file_id=output.file_id,
+                    year_guessed=self._clock.year_guessed,
+                )
+            )
+
+    def _settle(self, signal: Signal, years: int) -> Signal:
+        time, end = signal.time or self._first_time, signal.end or self._first_time
+        return replace(
+            signal,
+            time=time and add_years(time, years),
+            end=end and add_years(end, years),
+            origin=self._complete(signal.origin),
+            time_inferred=signal.time_inferred or self._clock.year_guessed,
+        )
+
+    def _complete(self, origin: Origin) -> Origin:
+        stream = f"{self._output.file_id} {origin.node} {origin.pod}".rstrip()
+        return replace(origin, component=origin.component or self._component, stream=stream)
+
+
+def _line_at(data: bytes, start: int) -> str:
+    return data[start : min(data.index(b"\n", start), start + 65536)].decode(errors="replace")
+
+
+_CLOCK = re.compile(rb":\d\d:\d\d|\"ts\":")
+
+
+def _last_clock_before(data: bytes, start: int, end: int) -> int:
+    """Return where the last thing that looks like a time of day stands between two offsets, or -1."""
+    reach = 512
+    while end > start:
+        low = max(start, end - reach)
+        if found := [match.start() for match in _CLOCK.finditer(data, low, end)]:
+            return found[-1]
+        if low == start:
+            break
+        end, reach = low + 8, reach * 8
+    return -1
+
+
+def _content(line: LogLine) -> str:
+    """What identifies a line in another upload, whatever framing it has there."""
+    body = line.body.strip()
+    return body if line.has_own_time or not line.time else f"{line.time:%m-%d %H:%M:%S} {body}"

@@ -1,1 +1,0 @@
-"""One file, turned into typed facts and signals. No Django."""

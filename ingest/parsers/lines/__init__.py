@@ -1,5 +1,0 @@
-"""Parsers of single log lines. To add one, write a module here and list it below."""
-
-from ingest.parsers.lines import apiserver, cilium, etcd, releases, webhooks
-
-BUILT_IN = (webhooks.PARSER, releases.PARSER, apiserver.STARTS, apiserver.DENIALS, cilium.PARSER, etcd.PARSER)

@@ -1,5 +1,0 @@
-"""Parsers of commands' plain output. To add one, write a module here and list it below."""
-
-from ingest.parsers.tables import cilium
-
-TABLES = (cilium.KVSTORE, cilium.IDENTITY_LIST, cilium.METRICS)

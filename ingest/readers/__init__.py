@@ -1,1 +1,0 @@
-"""Folders, archives and bundle layouts, turned into files of text. No Django."""
