@@ -11,11 +11,11 @@ run: .venv/.run
 	@exec $(BIN)/planewatch serve --port $(PORT)
 
 test: .venv/.dev
-	$(PYTEST) --ignore tests/site --ignore tests/operations $(ARGS)
+	$(PYTEST) --ignore tests/site --ignore tests/operations -m "not slow" $(ARGS)
 
-# The real site and worker, most of them through Chromium.
+# The real site and worker, most of them through Chromium, and the slowest of the other tests.
 test-site: .venv/.dev
-	$(PYTEST) tests/site $(ARGS)
+	$(PYTEST) tests/site tests/web -k "site or slow" $(ARGS)
 
 # The tests that use a database, again on PostgreSQL and Redis.
 test-team: .venv/.dev

@@ -47,7 +47,8 @@ def test_findings_keep_their_keys_when_the_old_evidence_is_evaluated_again(site,
 
 def test_a_new_copy_of_an_object_replaces_the_one_that_the_release_stored(site):
     def restarts():
-        return {item["pod"]: item["restarts"] for item in get(site, "overview?cluster=live")["containers"]}
+        containers = (item["container"] for item in get(site, "crashes?cluster=live")["restarts"]["items"])
+        return {item["pod"]: item["restarts"] for item in containers}
 
     assert restarts() == {"web": 2}
     items = [pod("web", restarts=3, version="9"), event(count=3)]

@@ -109,7 +109,10 @@ def test_the_command_one_upload_and_several_in_any_order_agree(name, of_the_comm
         assert of_the_site(cluster) == expected, cluster
 
 
-@pytest.mark.parametrize(("seed", "segment_bytes"), [(1, 10**9), (2, 10**9), (3, 40_000)])
+@pytest.mark.parametrize(
+    ("seed", "segment_bytes"),
+    [(1, 10**9), pytest.param(2, 10**9, marks=pytest.mark.slow), pytest.param(3, 40_000, marks=pytest.mark.slow)],
+)
 def test_a_stream_cut_into_any_batches_agrees_with_the_command(
     seed, segment_bytes, of_the_command, push, work, settings
 ):

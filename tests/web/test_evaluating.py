@@ -129,6 +129,7 @@ def test_a_flood_of_like_findings_is_one_that_lists_its_subjects(ingest, ask, us
     assert Incident.objects.count() == 1
 
 
+@pytest.mark.slow
 def test_no_transaction_of_an_ingest_writes_many_rows(ingest):
     log = "".join(f"{item['log']}\n" for item in failing_webhook(0, 12_000))
     written = [0]

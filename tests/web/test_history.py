@@ -125,6 +125,7 @@ def test_a_batch_parses_only_its_own_lines_and_loads_only_the_signals_near_them(
     )
 
 
+@pytest.mark.slow
 def test_small_files_are_joined_and_every_line_keeps_its_place(push, work, ask, user):
     for number in range(20):
         push("audit/m0", [audit_event(number, stamp(number)[:-1])])

@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
@@ -25,6 +26,7 @@ def links(page):
     }
 
 
+@pytest.mark.slow
 def test_every_link_opens_and_a_bundles_text_stays_text(ingest, user):
     log = webhook_warning("09:14:02.100000", name="<b>x</b>", cause=f"{HOSTILE} timed out") + AUDIT_STACK
     log += json_lines(audit_event(user=HOSTILE, userAgent=HOSTILE, requestURI=HOSTILE, code=500))

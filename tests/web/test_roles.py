@@ -159,6 +159,7 @@ def is_refusal(response):
     return response.status_code in (401, 403, 404) or response.get("Location", "").startswith("/sign-in/?next=")
 
 
+@pytest.mark.slow
 def test_each_caller_reaches_exactly_what_it_may(fleet, django_user_model):
     upload, elsewhere = fleet
     here = upload.cluster

@@ -34,6 +34,7 @@ def requests_in(minute):
     ]
 
 
+@pytest.mark.slow
 def test_a_stream_queries_only_its_window_and_ends_as_a_whole_match_does(api, work, ingest, settings, monkeypatch):
     settings.STREAM_SEGMENT_BYTES = 1
     windows, query = [], slices.audit_requests

@@ -75,6 +75,7 @@ def test_drafts_from_the_example_crashes_pass_and_find_them(ingest, draft, sampl
 
 
 @pytest.mark.parametrize("sample", ["audit-crash.tar.xz", "cold-restart.tar.xz", "cert-race.tar.gz"])
+@pytest.mark.slow
 def test_drafts_from_the_example_leads_pass_and_find_their_lines(ingest, ask, admin, sample):
     upload = ingest({sample: (SAMPLES / sample).read_bytes()})
     leads = [lead for lead in ask("leads")["items"] if lead["kind"] == "log"][:2]

@@ -90,6 +90,7 @@ def test_deleting_the_only_upload_leaves_none_of_its_lines(ingest, api, work):
     assert not Finding.objects.exists()
 
 
+@pytest.mark.slow
 def test_sending_or_reading_a_bundle_twice_doubles_nothing(ingest, work):
     files = {"a.tar.xz": RECORDED_CRASH.read_bytes(), "events.yaml": yaml_list(event())}
     first = ingest(files)
