@@ -57,7 +57,7 @@ class Focus:
     component: str = ""
     # When the process ended, if one did.
     ended: datetime | None = None
-    # The file and line of the crash itself, which is the question and so no answer.
+    # The crash's own file and line, which are left out of the leads.
     own_line: tuple[str, int] | None = None
     is_shortened: bool = False
 

@@ -209,7 +209,7 @@ class LogReader:
         end = self._latest_time or self._first_time
         years = self._clock.years_off(end, self._now) if end else 0
         output.signals += [self._settle(signal, years) for signal in (*signals, *troubles)]
-        # A journal speaks for each of its writers. Those that left no signal and did not open it go unrecorded.
+        # A journal covers each of its writers. Only the first one and those that left a signal are recorded.
         for origin in dict.fromkeys([*self._writers, *(signal.origin for signal in signals)] or [output.origin]):
             origin = self._complete(origin)
             output.coverage.append(
