@@ -1,6 +1,7 @@
 """Pairs one clause's candidate signals with an earlier clause's, by shared keys and by time."""
 
 import math
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -26,18 +27,44 @@ class Joined:
     node_assumed: bool
 
 
+class _Timeline:
+    """Signals in time order, so that an episode need not look at those of a whole history."""
+
+    def __init__(self) -> None:
+        self._dated: list[Signal] = []
+        self._undated: list[Signal] = []
+        self._starts: list[datetime] = []
+        # For each dated signal, the latest end of it and all before it.
+        self._reached: list[datetime] = []
+
+    def add(self, signal: Signal) -> None:
+        if signal.time and signal.end:
+            self._dated.append(signal)
+            self._starts.append(signal.time)
+            self._reached.append(max([signal.end, *self._reached[-1:]]))
+        else:
+            self._undated.append(signal)
+
+    def around(self, period: Range | None) -> list[Signal]:
+        """At least those that touch the period, and all that have no time."""
+        if period is None:
+            return [*self._dated, *self._undated]
+        first, stop = bisect_left(self._reached, period[0]), bisect_right(self._starts, period[1])
+        return [*self._dated[first:stop], *self._undated]
+
+
 class Join:
-    """Built once per clause, and applied to each episode."""
+    """Built once per clause from its candidates in time order, and applied to each episode."""
 
     def __init__(self, clause: Clause, candidates: Sequence[Signal], evidence: Evidence) -> None:
         self._clause, self._evidence = clause, evidence
         self._exact_keys = [name for name in clause.same if name not in ORIGIN_FIELDS]
         self._origin_keys = [name for name in clause.same if name in ORIGIN_FIELDS]
         # By exact key, and then by place: the values of the origin's fields, any of which may be unknown.
-        self._candidates: dict[Key, dict[Key, list[Signal]]] = defaultdict(lambda: defaultdict(list))
+        self._candidates: dict[Key, dict[Key, _Timeline]] = defaultdict(lambda: defaultdict(_Timeline))
         for signal in candidates:
             if "" not in (key := self._key(signal)):
-                self._candidates[key][self._place(signal)].append(signal)
+                self._candidates[key][self._place(signal)].add(signal)
         streams: dict[str, list[Range]] = defaultdict(list)
         for span in evidence.coverage:
             if span.origin.stream and span.start and span.end:
@@ -52,11 +79,12 @@ class Join:
             log = (parent.origin.stream, parent.origin.component) if "node" in self._origin_keys else ()
             groups[self._key(parent), self._place(parent), log].append(parent)
         span = time_span(parents)
+        reach = self._reach(span)
         partners: dict[int, Signal] = {}
         paired: set[int] = set()
         node_assumed = False
         for (key, place, _), group in groups.items():
-            alike = [signal for signal in self._at_place(key, place) if not self._is_elsewhere(group[0], signal)]
+            alike = [signal for signal in self._at_place(key, place, reach) if not self._is_elsewhere(group[0], signal)]
             for name, values in allowed.items():
                 alike = [signal for signal in alike if "" in values or signal.get(name) in (*values, "")]
             near, matched = self._near_in_time(group, alike, span)
@@ -83,14 +111,22 @@ class Join:
     def _place(self, signal: Signal) -> Key:
         return tuple(signal.get(name) or "" for name in self._origin_keys)
 
-    def _at_place(self, key: Key, place: Key) -> list[Signal]:
+    def _reach(self, span: tuple[datetime | None, datetime | None]) -> Range | None:
+        """A period that holds every window around signals of this span."""
+        within, (start, end) = self._clause.within, span
+        if not (within and start and end):
+            return None
+        before, after = (max(duration(side), timedelta()) + CLOCK_SKEW for side in (within.before, within.after))
+        return start - before, end + after
+
+    def _at_place(self, key: Key, place: Key, reach: Range | None) -> list[Signal]:
         """The candidates whose place agrees with this one wherever both are known."""
         by_place = self._candidates.get(key, {})
         if all(place):
             places: Iterable[Key] = product(*((value, "") for value in place))
         else:
             places = (other for other in by_place if all(map(_agree, place, other)))
-        return [signal for other in places for signal in by_place.get(other, ())]
+        return [signal for other in places if other in by_place for signal in by_place[other].around(reach)]
 
     def _is_elsewhere(self, parent: Signal, candidate: Signal) -> bool:
         return self._assumes_node(parent, candidate) and self._from_another_server(parent.origin, candidate)

@@ -86,6 +86,8 @@ class Grouper:
         # Of unresolved incidents: the findings, and by name the latest alert. In a storm these settle nearly all.
         self._findings: list[Member] | None = None
         self._latest: dict[str, list[Member]] = {}
+        # The latest members of any kind. Each evaluation compares every past finding that has no incident with them.
+        self._recent: list[tuple[Member, _Traits]] | None = None
 
     def place_new_alert(self, alert: Alert) -> None:
         if not alert.is_routine:
@@ -93,6 +95,7 @@ class Grouper:
 
     def place_alerts(self, rows: Sequence[Alert]) -> None:
         self._latest.pop(rows[0].name, None)
+        self._recent = None
         members = {member.alert_id: member for member in Member.objects.filter(alert__in=rows)}
         for row in (row for row in rows if row.copy_of_id and row.pk in members):
             # It has turned out to be a copy of an earlier start, which takes its place.
@@ -129,6 +132,9 @@ class Grouper:
             )
             settle(member.incident, notify=False)
             owe(member.incident, "opened")
+        if not member.pk:
+            return
+        self._recent = None
         if member.alert:
             self._latest[member.alert.name] = [member]
         else:
@@ -138,21 +144,28 @@ class Grouper:
         """Return the strongest reason to join a member, and that member. Of equals, the latest."""
         links: list[tuple[int, str, Member]] = []
         for candidates, settling_rank in self._searches(new):
-            links += [(*link, other) for other in candidates if (link := _link(new, self._traits(other)))]
+            links += [(*link, other) for other, traits in candidates if (link := _link(new, traits))]
             if any(rank <= settling_rank for rank, _, _ in links):
                 break
         return min(links, key=lambda link: (link[0], -link[2].pk))[1:] if links else None
 
-    def _searches(self, new: _Traits) -> Iterator[tuple[Iterable[Member], int]]:
+    def _searches(self, new: _Traits) -> Iterator[tuple[list[tuple[Member, _Traits]], int]]:
         """Yield groups of members, best candidates first, each with the rank of match at which the caller can stop."""
         if new.is_alert:
             if self._findings is None:
                 self._findings = list(self._members().filter(finding__cluster=self._cluster))
-            yield self._findings, 0
+            yield self._with_traits(self._findings), 0
             if new.kind not in self._latest:
                 self._latest[new.kind] = list(self._members().filter(alert__name=new.kind)[:1])
-            yield self._latest[new.kind], 1
-        yield self._members().exclude(alert=None, finding=None, cause=None)[:_MEMBERS_COMPARED], 0
+            yield self._with_traits(self._latest[new.kind]), 1
+        if self._recent is None:
+            self._recent = self._with_traits(
+                self._members().exclude(alert=None, finding=None, cause=None)[:_MEMBERS_COMPARED]
+            )
+        yield self._recent, 0
+
+    def _with_traits(self, members: Iterable[Member]) -> list[tuple[Member, _Traits]]:
+        return [(member, self._traits(member)) for member in members]
 
     def _members(self) -> QuerySet[Member]:
         unresolved = Member.objects.filter(incident__cluster=self._cluster).exclude(incident__state="resolved")

@@ -1,7 +1,7 @@
 """From what was read to findings and a diagnosis."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager
 from datetime import UTC, datetime
 from functools import cache
@@ -63,9 +63,12 @@ def merge_all(
 
 
 def evaluate(
-    evidence: ClusterEvidence, patterns: Sequence[Pattern], text_of: Callable[[str], PackedFile]
+    evidence: ClusterEvidence,
+    patterns: Sequence[Pattern],
+    text_of: Callable[[str], PackedFile],
+    earlier: Iterable[Finding] = (),
 ) -> tuple[list[Finding], Diagnosis]:
-    findings = find(evidence, patterns, text_of)
+    findings = find(evidence, patterns, text_of, earlier)
     return findings, diagnose(evidence, findings, text_of)
 
 
@@ -78,13 +81,20 @@ def evaluate_capture(
         )
 
 
-def find(evidence: Evidence, patterns: Sequence[Pattern], text_of: Callable[[str], PackedFile]) -> list[Finding]:
-    """Match the patterns, and fetch the text of each line that a finding cites."""
+def find(
+    evidence: Evidence,
+    patterns: Sequence[Pattern],
+    text_of: Callable[[str], PackedFile],
+    earlier: Iterable[Finding] = (),
+) -> list[Finding]:
+    """Match the patterns, and fetch the text of each cited line that no `earlier` finding has quoted."""
     text_of = cache(text_of)
+    quotes = {(item.file_id, item.line): item.text for finding in earlier for item in finding.evidence}
 
-    @cache
     def quoted(citation: Citation) -> Citation:
-        return replace(citation, text=text_of(citation.file_id).quote(citation.line))
+        if (place := (citation.file_id, citation.line)) not in quotes:
+            quotes[place] = text_of(citation.file_id).quote(citation.line)
+        return replace(citation, text=quotes[place])
 
     return [
         replace(

@@ -286,9 +286,17 @@ class Rank(NamedTuple):
     fullness: int = WHOLE
     resource_version: int = 0
     is_deleted: int = 0
-    # For copies that have lost their resource version: the latest time in them, and their containers' restarts.
+    # The latest time in it, in seconds from the epoch, and its containers' restarts.
     latest_time: int = 0
     restarts: int = 0
+
+    def supersedes(self, earlier: "Rank") -> bool:
+        """For a copy that is known to have arrived after the other.
+
+        Restoring etcd or rebuilding a cluster sets resource versions back, so a later time in the copy is enough.
+        """
+        is_alike = (self.repeats, self.fullness) == (earlier.repeats, earlier.fullness)
+        return self >= earlier or (is_alike and self.latest_time > earlier.latest_time)
 
 
 class Observation(Struct, frozen=True, kw_only=True):

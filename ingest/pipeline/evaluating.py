@@ -63,8 +63,10 @@ class _Evaluation:
         merger = stored.merger()
         slices = self._merged_slices(stored, merger)
         evidence = merger.evidence(slices.signals, self._patterns, slices.unfold)
+        # An upload that was read again may be masked differently, so only after batches are old quotes still right.
+        earlier = [row.detail for row in cluster.findings.filter(withdrawn=False)] if self._only_batches else []
         with open_texts() as texts:
-            findings, diagnosis = evaluate(evidence, self._patterns, texts.by_id)
+            findings, diagnosis = evaluate(evidence, self._patterns, texts.by_id, earlier)
         self._save_tables(evidence)
         read_whole = {mark.upload_id for mark in self._marks if mark.api_objects is None}
         for upload in (upload for upload in self._uploads if upload.pk in read_whole):

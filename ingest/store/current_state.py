@@ -1,12 +1,11 @@
 """Applies the merge rule to a cluster's stored copies of objects, and marks the present state of each."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 
 from django.db.models import Max
 
 from ingest import models
-from ingest.analysis.merge.objects import current_observations
-from ingest.formats.facts import Observation
+from ingest.analysis.merge.objects import current_observations, outdone_in_their_file
 from ingest.store.inserting import IDS_PER_QUERY, Transaction, in_groups
 from ingest.store.loading import StoredEvidence
 from ingest.store.saving import observation_rows
@@ -38,7 +37,10 @@ def update_current(
                 chosen = [(number, known[number][1]) for number in group if (number in wanted) == is_current]
                 for table in observation_rows(chosen):
                     table.update(is_current=is_current)
-    outdone = ((item.id, item.kinds) for item in _outdone_in_their_file(observations) if item.id not in wanted)
+    # Their signals stay, and so do their lines.
+    outdone = (
+        (item.id, item.kinds) for item in outdone_in_their_file(observations, stored.files) if item.id not in wanted
+    )
     for doomed in in_groups(outdone, IDS_PER_QUERY):
         with transaction():
             for table in observation_rows(doomed):
@@ -50,12 +52,3 @@ def by_age(uploads: Sequence[models.Upload]) -> list[models.Upload]:
     ends = models.Coverage.objects.filter(upload__in=uploads).values_list("upload").annotate(Max("end"))
     latest = dict(ends)
     return sorted(uploads, key=lambda item: (item.as_of or latest.get(item.pk) or item.created, item.created))[::-1]
-
-
-def _outdone_in_their_file(observations: Sequence[Observation]) -> Iterator[Observation]:
-    """A file keeps the facts of only its latest copy of an object. The signals of the others stay."""
-    seen = set()
-    for item in sorted(observations, key=lambda item: (item.rank, item.line), reverse=True):
-        if (item.file_id, item.api_object) in seen:
-            yield item
-        seen.add((item.file_id, item.api_object))

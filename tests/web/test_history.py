@@ -68,6 +68,15 @@ def test_a_pasted_row_that_shows_a_fault_is_not_hidden_by_a_fuller_copy(ingest, 
     assert ask("diagnosis")["causes"][0]["subject"]["name"] == "w1"
 
 
+@pytest.mark.parametrize("segment_bytes", [1, 10**9])
+def test_a_stream_goes_on_after_a_restore_has_set_resource_versions_back(push, work, settings, segment_bytes):
+    settings.STREAM_SEGMENT_BYTES = segment_bytes
+    for copy, restarts in [(api_server(900, 1), 1), (api_server(40, 2, exited=600), 2), (api_server(39, 1), 2)]:
+        push("objects", [copy])
+        work()
+        assert [item.restarts for item in Container.of(Cluster.objects.get())] == [restarts]
+
+
 def grow_older(days):
     age = timedelta(days=days)
     Upload.objects.update(created=F("created") - age, streamed_until=F("streamed_until") - age)

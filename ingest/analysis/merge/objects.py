@@ -1,7 +1,7 @@
 """Decides which copy of each object is its present state, and what older copies still prove."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime
 from functools import partial, reduce
 
@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from ingest.analysis.evidence import Files
 from ingest.analysis.merge.files import ONE_SITTING
-from ingest.formats.facts import Observation
+from ingest.formats.facts import Observation, Rank
 from ingest.formats.objects.openshift import DEGRADED
 from patterns.signals import LIFTED, Signal
 
@@ -49,20 +49,31 @@ def current_observations(observations: Sequence[Observation], files: Files) -> l
     ]
 
 
+def outdone_in_their_file(observations: Iterable[Observation], files: Files) -> Iterator[Observation]:
+    """The copies that batches have added to one file, apart from the latest of each object."""
+    copies: dict[tuple[str, str], list[Observation]] = defaultdict(list)
+    for observation in sorted(observations, key=lambda item: item.line):
+        copies[observation.file_id, observation.api_object].append(observation)
+    for found in copies.values():
+        latest = reduce(partial(_later, files), found)
+        yield from (item for item in found if item is not latest)
+
+
 def _later(files: Files, one: Observation, other: Observation) -> Observation:
-    """Of two equal copies it is the first, or within one file the second."""
+    """They come in the order of their files and lines, which for a stream is the order of arrival."""
     ours, theirs = files[one.file_id], files[other.file_id]
     if one.rank.fullness != other.rank.fullness:
         return _fuller_unless_contradicted(files, *sorted((one, other), key=lambda item: item.rank.fullness))
-    if one.file_id == other.file_id:
+    if ours.is_streamed and theirs.is_streamed:
+        return other if other.rank.supersedes(one.rank) else one
+    if one.file_id == other.file_id or one.rank.repeats != other.rank.repeats:
         return one if one.rank > other.rank else other
-    are_dated = ours.captured_at and theirs.captured_at
-    are_versioned = one.rank.resource_version and other.rank.resource_version and one.rank[:3] != other.rank[:3]
-    # A stated time outweighs a version, since restoring etcd sets versions back. An event's count never goes back.
-    if one.rank.repeats == other.rank.repeats and (
-        are_dated or (not are_versioned and abs(ours.seen - theirs.seen) > ONE_SITTING)
-    ):
-        return other if (theirs.seen, other.rank) > (ours.seen, one.rank) else one
+    first, second = (other, one) if theirs.seen < ours.seen else (one, other)
+    if ours.captured_at and theirs.captured_at and ours.captured_at != theirs.captured_at:
+        return second
+    if abs(ours.seen - theirs.seen) > ONE_SITTING:
+        are_versioned = one.rank.resource_version and other.rank.resource_version
+        return second if second.rank.supersedes(first.rank) or not are_versioned else first
     return other if (other.rank, theirs.seen) > (one.rank, ours.seen) else one
 
 
@@ -106,7 +117,13 @@ class CurrentCopies:
         if not signal.api_object or (current and (current.file_id, current.rank) == (file_id, signal.rank)):
             return True
         # It may be from a batch that was stored while the cluster was being evaluated.
-        return self._files[file_id].is_streamed and (current is None or signal.rank > current.rank)
+        if not (current and self._files[file_id].is_streamed):
+            return self._files[file_id].is_streamed
+        came_later = (self._files[file_id].received, signal.citation.line) > (
+            self._files[current.file_id].received,
+            current.line,
+        )
+        return came_later and Rank(*signal.rank).supersedes(current.rank)
 
     def lift(self, signal: Signal) -> Signal:
         """Mark a state as over if the latest copy of its object does not show it."""

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from ingest.analysis.evidence import Files
 from ingest.analysis.merge.logs import Link
 from ingest.analysis.merge.objects import distinct_object_signals
-from ingest.formats.facts import Observation
+from ingest.formats.facts import Observation, Rank
 from ingest.formats.layouts import STREAMED_OBJECTS
 from ingest.formats.logs.crashes import CRASH
 from ingest.formats.logs.errors import ERROR, RUNS_PER_WRITER, START, continues_run
@@ -65,10 +65,11 @@ def continue_signals(
     earlier: Sequence[Signal], later: Sequence[Signal], observations: Iterable[Observation], files: Files
 ) -> list[Signal]:
     """What is left of some streamed files' lasting signals, once those of a batch are added."""
-    top_ranks: dict[str, tuple[int, ...]] = defaultdict(tuple)
-    copies: Iterable[Signal | Observation] = chain(earlier, later, observations)
+    latest: dict[str, Rank] = {}
+    copies: Iterable[Signal | Observation] = chain(sorted(earlier, key=lambda item: item.citation.line), observations)
     for item in copies:
-        top_ranks[item.api_object] = max(top_ranks[item.api_object], item.rank)
+        if (rank := Rank(*item.rank)).supersedes(latest.get(item.api_object, rank)):
+            latest[item.api_object] = rank
     # A crash that was unfinished has been read again.
     read_again = {signal.citation for signal in later if signal.kind == CRASH}
     earlier = [signal for signal in earlier if not (signal.kind == CRASH and signal.citation in read_again)]
@@ -78,7 +79,7 @@ def continue_signals(
             runs[run.citation.file_id][side].append(run)
     others = [signal for signal in (*earlier, *later) if signal.kind not in RUN_KINDS]
     return [
-        *distinct_object_signals(others, lambda signal: signal.rank == top_ranks[signal.api_object], files),
+        *distinct_object_signals(others, lambda signal: signal.rank == latest[signal.api_object], files),
         *(run for pieces in runs.values() for run in continue_runs(*pieces)),
     ]
 

@@ -12,6 +12,7 @@ import msgspec
 from msgspec.structs import astuple, replace
 
 from ingest.formats.audit.events import AuditEvent, AuditFile
+from ingest.formats.clock import parse_time
 from ingest.formats.documents import event_summaries
 from ingest.formats.documents.items import UNNAMED, Item, json_items, yaml_items
 from ingest.formats.documents.view import View
@@ -165,7 +166,10 @@ def _rank(view: View, item: Item, facts: Sequence[Fact]) -> Rank:
     if item.fullness < WHOLE:
         return Rank(repeats, item.fullness)
     version = view.name("metadata.resourceVersion")
-    times = (value for fact in facts for value in astuple(fact) if isinstance(value, datetime))
+    times = [value for fact in facts for value in astuple(fact) if isinstance(value, datetime)]
+    times += filter(
+        None, (parse_time(fact.details.get("last", "")) for fact in facts if isinstance(fact, ObjectStatus))
+    )
     return Rank(
         repeats,
         WHOLE,
