@@ -43,7 +43,8 @@ class Team(Site):
 
     def __enter__(self):
         with ExitStack() as servers:
-            self.postgres, self.redis = servers.enter_context(Postgres()), servers.enter_context(Redis())
+            self.postgres = servers.enter_context(Postgres(is_empty=self.is_new))
+            self.redis = servers.enter_context(Redis())
             self.environment |= {"DATABASE_URL": self.postgres.url, "REDIS_URL": self.redis.url}
             servers.callback(self.stop)
             super().__enter__()

@@ -36,7 +36,7 @@ def test_an_installed_copy_serves_pages_static_files_and_patterns(source, python
     else:
         unavailable("this is not a git checkout")
     site = Site(tmp_path)
-    site.command = [python.with_name("planewatch")]
+    site.command, site.is_new = [python.with_name("planewatch")], True
     with (
         site,
         httpx.Client(base_url=site.url, cookies={"planewatch_session": site.session()}, trust_env=False) as browser,

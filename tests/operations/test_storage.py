@@ -50,7 +50,12 @@ class Seaweed(Server):
         command += [f"-{name}.port={port}" for name, port in self.ports.items()]
         command += [f"-{name}.port.grpc={port}" for name, port in self.grpc_ports.items()]
         environment = {name: self.settings[name] for name in ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY")}
-        self._running.enter_context(running(command, self._stores, env=environment, cwd=self.folder))
+        self._process = self._running.enter_context(running(command, self._stores, env=environment, cwd=self.folder))
+
+    def __exit__(self, *exception):
+        """It takes half a minute to stop by itself, and its data is no longer needed."""
+        self._process.kill()
+        self.stop()
 
     def stored(self):
         return [
@@ -140,6 +145,8 @@ def test_a_backup_of_a_running_laptop_restores_to_postgresql_and_s3_and_back(s3,
     for kind, source, settings in ((Team, first, s3.settings), (Embedded, second, {})):
 
         class Restored(kind):
+            is_new = True
+
             def start(self, source=source):
                 self.run("restore", source)
                 super().start()

@@ -1,5 +1,6 @@
 """Real processes on loopback: the site with its worker, PostgreSQL and Redis."""
 
+import atexit
 import os
 import re
 import shutil
@@ -11,6 +12,7 @@ import sys
 import tempfile
 import time
 from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import cache
 from pathlib import Path
 
 import httpx
@@ -55,8 +57,38 @@ def is_listening(port):
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
+def _kept_until_exit():
+    folder = Path(tempfile.mkdtemp(prefix="planewatch-migrated-"))
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return folder
+
+
+def _migrate(folder, **settings):
+    environment = {"DJANGO_SETTINGS_MODULE": "planewatch.settings", "PLANEWATCH_DATA_DIR": str(folder), **settings}
+    subprocess.run([*COMMAND, "migrate"], env=os.environ | environment, capture_output=True, check=True)
+
+
+@cache
+def migrated_sqlite():
+    """Migrating takes seconds, so it is done once and each site starts from a copy."""
+    _migrate(folder := _kept_until_exit())
+    return folder
+
+
+@cache
+def migrated_postgres():
+    folder = _kept_until_exit()
+    with Postgres() as database:
+        _migrate(folder / "data", DATABASE_URL=database.url)
+        database.stop()
+        shutil.copytree(database.data, folder / "db")
+    return folder / "db"
+
+
 class Site:
     command = COMMAND
+    # Whether it begins with no database at all, as a new installation does.
+    is_new = False
 
     def __init__(self, folder, **environment):
         self.folder = folder
@@ -73,8 +105,12 @@ class Site:
     def __enter__(self):
         self._servers = ExitStack()
         if TEAM_MODE and "DATABASE_URL" not in self.environment:
-            self.environment["DATABASE_URL"] = self._servers.enter_context(Postgres()).url
+            self.environment["DATABASE_URL"] = self._servers.enter_context(Postgres(is_empty=self.is_new)).url
             self.environment["REDIS_URL"] = self._servers.enter_context(Redis()).url
+        if not (self.is_new or "DATABASE_URL" in self.environment):
+            (data := Path(self.environment["PLANEWATCH_DATA_DIR"])).mkdir(mode=0o700, exist_ok=True)
+            for file in migrated_sqlite().glob("planewatch.sqlite3*"):
+                shutil.copy(file, data)
         self.start()
         token = self.run("token", "create", "test")
         self.api = httpx.Client(
@@ -223,6 +259,14 @@ class Redis(Server):
 
 
 class Postgres(Server):
+    def __init__(self, *, is_empty=True):
+        super().__init__()
+        self._is_empty = is_empty
+
+    @property
+    def data(self):
+        return Path(self._options["cwd"], "db")
+
     @property
     def url(self):
         return f"postgres://planewatch@127.0.0.1:{self.port}/postgres"
@@ -234,8 +278,13 @@ class Postgres(Server):
         if os.geteuid() == 0:
             shutil.chown(self._options["cwd"], "nobody")
             self._options["user"] = "nobody"
-        arguments = ["-D", "db", "-U", "planewatch", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync"]
-        subprocess.run([self._programs / "initdb", *arguments], check=True, capture_output=True, **self._options)
+        if self._is_empty:
+            arguments = ["-D", "db", "-U", "planewatch", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync"]
+            subprocess.run([self._programs / "initdb", *arguments], check=True, capture_output=True, **self._options)
+        else:
+            shutil.copytree(migrated_postgres(), self.data)
+            for path in (self.data, *self.data.rglob("*")) if "user" in self._options else ():
+                shutil.chown(path, self._options["user"])
         return super().__enter__()
 
     def __exit__(self, *exception):
