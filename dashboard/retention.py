@@ -32,13 +32,13 @@ def prune(days: float, *, dry_run: bool = False) -> Pruned:
             lock_cluster(cluster.pk)
             uploads = _expired_uploads(cluster, cutoff)
             present = PresentState(cluster, uploads)
-            if present.is_alone:
+            if present.holders_hold_nothing_else:
                 uploads = [upload for upload in uploads if upload not in present.holders]
             alerts, incidents = _expired_with(cluster, cutoff, uploads, present.holders)
             counts = len(uploads), alerts.count(), incidents.count()
             pruned = Pruned(pruned.uploads + counts[0], pruned.alerts + counts[1], pruned.incidents + counts[2])
             if any(counts) and not dry_run:
-                if not present.is_alone:
+                if not present.holders_hold_nothing_else:
                     present.keep()
                 alerts.delete()
                 incidents.delete()

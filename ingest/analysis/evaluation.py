@@ -17,7 +17,7 @@ from ingest.analysis.diagnosis import diagnose
 from ingest.analysis.diagnosis.answer import Diagnosis
 from ingest.analysis.evidence import ClusterEvidence, Located
 from ingest.analysis.merge.files import describe_capture
-from ingest.analysis.merge.merger import Merger, is_of_a_moment
+from ingest.analysis.merge.merger import Merger, is_sliced
 from ingest.formats.facts import Fact
 from patterns.engine import match
 from patterns.findings import Finding
@@ -35,14 +35,14 @@ def merge_capture(capture: Capture, patterns: Sequence[Pattern]) -> ClusterEvide
     merger = Merger(
         describe_capture(capture, datetime.now(UTC)),
         capture.coverage,
-        (signal for signal in capture.signals if not is_of_a_moment(signal)),
+        (signal for signal in capture.signals if not is_sliced(signal)),
         capture.observations,
         facts.__getitem__,
     )
     requests = None
     if capture.audit or capture.audit_stages:
         requests = audit_requests([capture.audit]) if capture.audit else audit_stages(capture.audit_stages)
-    return merge_all(merger, list(filter(is_of_a_moment, capture.signals)), requests, patterns)
+    return merge_all(merger, list(filter(is_sliced, capture.signals)), requests, patterns)
 
 
 def merge_all(
@@ -55,9 +55,9 @@ def merge_all(
     audited, count = [], 0
     if requests:
         with requests as database:
-            audited = request_signals(database, patterns, [*merger.lasting, *merger.shifted(logged)], merger.path_of)
+            audited = request_signals(database, patterns, [*merger.unsliced, *merger.shifted(logged)], merger.path_of)
             count = count_requests(database)
-    evidence = merger.evidence(merger.merge_moments(logged, audited)[0], patterns)
+    evidence = merger.evidence(merger.merge_sliced(logged, audited)[0], patterns)
     evidence.audit_requests = count
     return evidence
 

@@ -11,7 +11,7 @@ from ingest import models
 from ingest.analysis.captures.audit_table import audit_requests
 from ingest.analysis.captures.capture import file_id
 from ingest.analysis.evaluation import find, merge_all
-from ingest.analysis.merge.merger import is_of_a_moment
+from ingest.analysis.merge.merger import is_sliced
 from ingest.formats.clock import add_years
 from ingest.formats.files import FileParser
 from ingest.formats.layouts import place
@@ -80,9 +80,9 @@ def _match(pattern: Pattern, uploads: Sequence[models.Upload], own: Sequence[Sig
     # An earlier version of the pattern may have left signals of the same kinds.
     rows = models.Signal.objects.filter(upload__in=uploads).exclude(kind__in=pattern.signals.kinds())
     signals = [*stored.signals(rows), *(signal for signal in own if signal.citation.file_id in stored.files)]
-    merger = stored.merger([signal for signal in signals if not is_of_a_moment(signal)])
+    merger = stored.merger([signal for signal in signals if not is_sliced(signal)])
     requests = audit_requests(files) if (files := audit_files(uploads)) else None
-    return find(merge_all(merger, list(filter(is_of_a_moment, signals)), requests, [pattern]), [pattern], texts.by_id)
+    return find(merge_all(merger, list(filter(is_sliced, signals)), requests, [pattern]), [pattern], texts.by_id)
 
 
 class _Scan:

@@ -290,14 +290,6 @@ class Rank(NamedTuple):
     latest_time: int = 0
     restarts: int = 0
 
-    def supersedes(self, earlier: "Rank") -> bool:
-        """For a copy that is known to have arrived after the other.
-
-        Restoring etcd or rebuilding a cluster sets resource versions back, so a later time in the copy is enough.
-        """
-        is_alike = (self.repeats, self.fullness) == (earlier.repeats, earlier.fullness)
-        return self >= earlier or (is_alike and self.latest_time > earlier.latest_time)
-
 
 class Observation(Struct, frozen=True, kw_only=True):
     """One copy of one object, in one file."""
@@ -308,6 +300,8 @@ class Observation(Struct, frozen=True, kw_only=True):
     file_id: str
     line: int
     has_fault: bool = False
+    # When a streamed copy arrived. Any other copy has the time of its file.
+    received: datetime | None = None
     # A table may leave out an object's namespace, and an event's UID. Its row is `known_by` one of a copy's `aliases`.
     aliases: list[str] = []
     known_by: str = ""

@@ -12,7 +12,6 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ingest.formats.facts import Fact, Observation, Rank
-from ingest.formats.layouts import STREAMED_OBJECTS
 from ingest.formats.masking import mask
 from ingest.formats.text import Block
 from patterns.signals import Citation, Coverage, Origin, Signal, Value
@@ -89,8 +88,7 @@ class FileOutput:
     def observe(self, observation: Observation, signals: Iterable[Signal] = ()) -> None:
         """The signals of every copy are kept, since what an older copy showed still happened."""
         name, rank = observation.api_object, observation.rank
-        earlier = self.objects.get(name)
-        if not earlier or (rank.supersedes(earlier.rank) if self.path == STREAMED_OBJECTS else rank >= earlier.rank):
+        if name not in self.objects or rank >= self.objects[name].rank:
             self.objects[name] = observation
         self.signals += [replace(signal, api_object=name, rank=tuple(rank)) for signal in signals]
 

@@ -114,7 +114,7 @@ def run(job_id: int, work: Callable[["Lease"], None]) -> None:
     else:
         seconds = round(time.monotonic() - began, 3)
         logger.info("Job %s is done", job_id, extra={"kind": job.kind, "upload": job.upload_id, "seconds": seconds})
-    # It could not be claimed while this one ran.
+    # Send the next evaluation again, since this one kept it from being claimed.
     if job.kind == Job.Kind.MATCH and (following := waiting_evaluation(job.cluster_id)) and following != job:
         _send(following)
 

@@ -43,6 +43,7 @@ class Migration(migrations.Migration):
                 ("api_object", models.TextField(db_index=True)),
                 ("rank", models.JSONField()),
                 ("has_fault", models.BooleanField()),
+                ("received", models.DateTimeField(null=True)),
                 ("aliases", models.JSONField()),
                 ("known_by", models.TextField()),
                 ("kinds", models.JSONField()),
@@ -179,7 +180,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="signal",
-            name="is_of_a_moment",
+            name="is_sliced",
             field=models.BooleanField(default=False),
         ),
         migrations.AddField(
@@ -247,7 +248,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="signal",
-            index=models.Index(fields=["upload", "is_of_a_moment", "time"], name="ingest_sign_upload__fc186d_idx"),
+            index=models.Index(fields=["upload", "is_sliced", "time"], name="ingest_sign_upload__f1f648_idx"),
         ),
         migrations.AddIndex(
             model_name="webhookfailure",

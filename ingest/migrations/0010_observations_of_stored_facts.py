@@ -18,7 +18,7 @@ STATIC_POD_OPERATORS = {
     "kube-scheduler": "KubeScheduler",
     "etcd": "Etcd",
 }
-LASTING_KINDS = ("go.crash", "log.error", "process.exit", "process.stop", "process.start")
+UNSLICED_KINDS = ("go.crash", "log.error", "process.exit", "process.stop", "process.start")
 PENDING = ("queued", "running")
 WHOLE = 2
 
@@ -84,7 +84,7 @@ def add_observations(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> Non
 
 def describe_signals_and_files(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     signals = apps.get_model("ingest", "Signal").objects.exclude(time=None).exclude(stream="")
-    signals.exclude(kind__in=LASTING_KINDS).update(is_of_a_moment=True)
+    signals.exclude(kind__in=UNSLICED_KINDS).update(is_sliced=True)
     captured = apps.get_model("ingest", "Upload").objects.filter(pk=OuterRef("upload")).values("captured_at")
     apps.get_model("ingest", "SourceFile").objects.update(captured_at=Subquery(captured))
 

@@ -74,10 +74,10 @@ class Signal(Cited, Written):
     rank = models.JSONField(null=True)
     reading = models.IntegerField(default=0)
     # Such signals are merged into slices, and an evaluation loads only those of the times that have changed.
-    is_of_a_moment = models.BooleanField(default=False)
+    is_sliced = models.BooleanField(default=False)
 
     class Meta:
-        indexes = [models.Index(fields=["upload", "is_of_a_moment", "time"])]
+        indexes = [models.Index(fields=["upload", "is_sliced", "time"])]
 
 
 class Coverage(Written):

@@ -17,6 +17,7 @@ class Observation(Cited):
     api_object = models.TextField(db_index=True)
     rank = models.JSONField()
     has_fault = models.BooleanField()
+    received = models.DateTimeField(null=True)
     aliases = models.JSONField()
     known_by = models.TextField()
     # The models that hold its facts.

@@ -35,7 +35,7 @@ def tidy_segment(lease: Lease) -> None:
     pieces = list(segment.pieces.all())
     indexed = next((pieces[:number] for number, piece in enumerate(pieces) if not piece.is_indexed), pieces)
     if len(indexed) >= MOST_PIECES:
-        small = _small_end(indexed)
+        small = _pieces_to_join(indexed)
         extents, files = _joined(small, lease)
         with lease.fence(*files.values()):
             _drop(segment, small)
@@ -92,7 +92,7 @@ def _new_lines(file: SourceFile, piece: SegmentPiece, texts: Texts) -> LogFile:
     return LogFile(file_id(str(file.upload_id), file.number), origin, file.end, blocks, file.withheld, wanted)
 
 
-def _small_end(pieces: Sequence[SegmentPiece]) -> Sequence[SegmentPiece]:
+def _pieces_to_join(pieces: Sequence[SegmentPiece]) -> Sequence[SegmentPiece]:
     for number, piece in enumerate(pieces[:-2]):
         if piece.size * _GROWTH <= sum(later.size for later in pieces[number + 1 :]):
             return pieces[number:]

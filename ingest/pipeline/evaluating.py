@@ -38,7 +38,7 @@ def evaluate_cluster(lease: Lease) -> None:
         evaluation.run()
     except Exception:
         # An upload that is deleted takes its files away from under us.
-        if evaluation.unchanged.exists():
+        if evaluation.cluster_at_this_version.exists():
             raise
 
 
@@ -51,7 +51,9 @@ class _Evaluation:
             self._cluster = cluster = models.Cluster.objects.get(pk=lease.job.cluster_id)
             self._marks = list(cluster.pending_changes.all())
             self._uploads = list(cluster.uploads.defer("summary", "own_findings"))
-        self.unchanged = models.Cluster.objects.filter(pk=cluster.pk, evidence_version=cluster.evidence_version)
+        self.cluster_at_this_version = models.Cluster.objects.filter(
+            pk=cluster.pk, evidence_version=cluster.evidence_version
+        )
         self._only_batches = bool(self._marks) and all(mark.api_objects is not None for mark in self._marks)
         remembered = models.DerivedHours.objects.filter(cluster=cluster).values_list("digests", flat=True).first()
         self._digests = {name: (remembered or {}).get(name, {}) for name in ("files", "merging", "tables")}
@@ -73,7 +75,7 @@ class _Evaluation:
             delete_readings(upload, self._transaction, reading__lt=upload.reading)
         with self._transaction():
             shifts = {file_id: years for file_id, years in merger.year_shifts.items() if years}
-            self.unchanged.update(versions=versions(evidence), year_shifts=shifts)
+            self.cluster_at_this_version.update(versions=versions(evidence), year_shifts=shifts)
             keys = save_findings(cluster, findings, None if self._only_batches else evidence.files)
             save_diagnosis(cluster, diagnosis.with_finding_keys(keys))
             findings_saved.send(models.Cluster, cluster=cluster)
@@ -86,7 +88,7 @@ class _Evaluation:
         self._lease.report(95, "Matching patterns")
         with self._lease.fence():
             # It changes nothing, and takes the lock that deleting an upload needs.
-            if not self.unchanged.update(evidence_version=self._cluster.evidence_version):
+            if not self.cluster_at_this_version.update(evidence_version=self._cluster.evidence_version):
                 raise _EvidenceWithdrawnError
             yield
 

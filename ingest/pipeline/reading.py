@@ -21,7 +21,7 @@ from ingest.storage import chunks, deleted_on_error, discard, local_path, publis
 from ingest.store.catalog import site_catalog
 from ingest.store.marks import lock_cluster, mark_changed, periods_touched
 from ingest.store.reports import summary_fields
-from ingest.store.saving import file_inserts, write_ahead
+from ingest.store.saving import file_inserts, keep_arrival_times, write_ahead
 
 _READING_PERCENT = 85
 # Each partition unpacks the whole upload, so past this more of them gain little.
@@ -99,6 +99,8 @@ def _complete(upload: Upload, parts: Sequence[Capture], lease: Lease) -> None:
     capture = assemble(str(upload.pk), parts, lease.folder)
     lease.report(_READING_PERCENT, "Storing what was read")
     summary, periods = summary_fields(capture), periods_touched(capture.signals, capture.audit)
+    if upload.streamed_until:
+        keep_arrival_times(capture, [upload])
     reading = write_ahead(upload, capture, lease.fence)
     inserts = list(file_inserts(upload, capture))
     # New names, since pages go on reading the files of an earlier reading until this one commits.

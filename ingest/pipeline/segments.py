@@ -28,6 +28,7 @@ from ingest.storage import Texts, open_texts, publish
 from ingest.storage.originals import ORIGINAL, write_original
 from ingest.store.appending import Appended
 from ingest.store.catalog import site_catalog
+from ingest.store.inserting import IDS_PER_QUERY, in_groups
 from ingest.store.marks import lock_cluster, mark_changed
 
 # Long enough to gather a burst of small batches into one reading.
@@ -123,8 +124,13 @@ def _continuations(
     segment: Upload, texts: Mapping[str, bytes], stored: Texts
 ) -> Iterator[tuple[int, str, bytes, Resumption]]:
     files = {file.path: file for file in SourceFile.objects.filter(upload=segment.pk).select_related("upload")}
-    earlier = segment.cluster.uploads.exclude(streamed_until=None).exclude(pk=segment.pk).last()
-    unfinished = {file.path: file for file in earlier.files.exclude(unfinished_from=None)} if earlier else {}
+    streamed = SourceFile.objects.filter(upload__cluster=segment.cluster, upload__streamed_until__isnull=False)
+    new_paths = in_groups(texts.keys() - files.keys(), IDS_PER_QUERY)
+    earlier = {
+        file.path: file
+        for paths in new_paths
+        for file in streamed.filter(path__in=paths).defer("blocks").order_by("upload__created")
+    }
     year_guessed = set(segment.coverage.filter(year_guessed=True).values_list("file", flat=True))
     next_number = len(files)
     for path, text in texts.items():
@@ -133,7 +139,7 @@ def _continuations(
             yield file.number, path, text, Resumption(file.lines + 1, _recap(file, stored), file.component, last_time)
             continue
         # A stack that straddles two segments is repeated in the second, so that it is whole in one.
-        recap = _recap(unfinished[path], stored) if path in unfinished else None
+        recap = _recap(earlier[path], stored) if path in earlier else None
         yield next_number, path, recap.data + text if recap else text, Resumption()
         next_number += 1
 

@@ -16,7 +16,7 @@ from ingest.analysis.captures.partitions import Partition, Partitioner
 from ingest.analysis.detectors import audit, identities, node_access, states
 from ingest.analysis.evaluation import merge_all, merge_capture
 from ingest.analysis.evidence import ClusterEvidence, FileInfo, Located
-from ingest.analysis.merge.merger import Merger, is_of_a_moment
+from ingest.analysis.merge.merger import Merger, is_sliced
 from ingest.analysis.merge.years import shift_coverage, shift_signals, year_shifts
 from ingest.formats.documents import event_summaries
 from ingest.formats.facts import Event, Fact, Observation
@@ -204,12 +204,10 @@ def gather(material: Material, patterns: Sequence[Pattern], earlier: AuditDigest
         facts[type(located[1])].append(located)
     # They come without their observations, so each counts as being from its object's latest copy.
     signals = [msgspec.structs.replace(signal, api_object="") for signal in material.signals]
-    merger = Merger(
-        files, material.coverage, (item for item in signals if not is_of_a_moment(item)), [], facts.__getitem__
-    )
+    merger = Merger(files, material.coverage, (item for item in signals if not is_sliced(item)), [], facts.__getitem__)
     tables = [*material.audit_files, *material.audit_stages]
     requests = (audit_requests if material.audit_files else audit_stages)(tables) if tables else None
-    evidence = merge_all(merger, list(filter(is_of_a_moment, signals)), requests, patterns)
+    evidence = merge_all(merger, list(filter(is_sliced, signals)), requests, patterns)
     return _gathered(evidence, material.audit_files, patterns, signals)
 
 

@@ -12,8 +12,8 @@ from ingest import models
 from ingest.analysis.captures.assembling import described_by_coverage, joined_coverage
 from ingest.analysis.captures.capture import Capture, FileRecord
 from ingest.analysis.merge.files import describe_capture
-from ingest.analysis.merge.merger import is_of_a_moment
-from ingest.analysis.merge.segments import continue_signals
+from ingest.analysis.merge.merger import is_sliced
+from ingest.analysis.merge.segments import LONGEST_GAP, continue_signals
 from ingest.store.inserting import IDS_PER_QUERY, in_groups
 from ingest.store.loading import load_coverage, load_records, load_signals
 from ingest.store.marks import MARGIN, Period, periods_touched
@@ -39,17 +39,18 @@ class Appended:
         full = {number for number, count in counts if count >= _MOST_PROBLEMS_OF_A_FILE}
         problems = [problem for problem in capture.problems if problem.file_number not in full]
 
-        files = describe_capture(capture, timezone.now())
-        rows = models.Signal.objects.filter(upload=segment.pk, is_of_a_moment__in=[False], file__in=self._numbers)
+        files = describe_capture(capture, now := timezone.now())
+        rows = models.Signal.objects.filter(upload=segment.pk, is_sliced__in=[False], file__in=self._numbers)
         stored = load_signals(rows, {key: file.path for key, file in files.items()}, {segment.pk: segment.reading})
-        lasting = [signal for signal in capture.signals if not is_of_a_moment(signal)]
-        kept = {id(item): item for item in continue_signals([*stored.values()], lasting, capture.observations, files)}
+        unsliced = [signal for signal in capture.signals if not is_sliced(signal)]
+        kept = {id(item): item for item in continue_signals([*stored.values()], unsliced, capture.observations, files)}
         self._replaced_signals = [pk for pk, signal in stored.items() if kept.pop(id(signal), None) is None]
 
+        arrived = [structs.replace(item, received=now) for item in capture.observations]
         self._inserts = [
             *file_inserts(segment, replace(capture, files=records, problems=problems, coverage=coverage)),
-            *signal_inserts(segment, [*filter(is_of_a_moment, capture.signals), *kept.values()], segment.reading),
-            *observation_inserts(segment, capture.observations, segment.reading),
+            *signal_inserts(segment, [*filter(is_sliced, capture.signals), *kept.values()], segment.reading),
+            *observation_inserts(segment, arrived, segment.reading),
         ]
         self._cluster_uids = replace(
             capture, facts=[fact for item in capture.observations for fact in item.facts]
@@ -99,4 +100,6 @@ def _newly_logged(before: list[Coverage], added: list[Coverage]) -> Iterator[Per
     ends = {(span.file_id, span.source): span.end for span in before}
     for span in added:
         if span.source.startswith("log:") and span.source.endswith("apiserver") and span.start and span.end:
-            yield min(ends.get((span.file_id, span.source)) or span.start, span.start), span.end + MARGIN
+            # A file that is new to this segment closes the gap since the last one.
+            since = ends.get((span.file_id, span.source)) or span.start - LONGEST_GAP
+            yield min(since, span.start), span.end + MARGIN

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from django.db.models import Max
 
 from ingest import models
-from ingest.analysis.merge.objects import current_observations, outdone_in_their_file
+from ingest.analysis.merge.objects import current_observations, superseded_in_same_file
 from ingest.store.inserting import IDS_PER_QUERY, Transaction, in_groups
 from ingest.store.loading import StoredEvidence
 from ingest.store.saving import observation_rows
@@ -37,11 +37,11 @@ def update_current(
                 chosen = [(number, known[number][1]) for number in group if (number in wanted) == is_current]
                 for table in observation_rows(chosen):
                     table.update(is_current=is_current)
-    # Their signals stay, and so do their lines.
-    outdone = (
-        (item.id, item.kinds) for item in outdone_in_their_file(observations, stored.files) if item.id not in wanted
+    # Delete superseded copies within a segment. Their signals and their text stay.
+    superseded = (
+        (item.id, item.kinds) for item in superseded_in_same_file(observations, stored.files) if item.id not in wanted
     )
-    for doomed in in_groups(outdone, IDS_PER_QUERY):
+    for doomed in in_groups(superseded, IDS_PER_QUERY):
         with transaction():
             for table in observation_rows(doomed):
                 table.delete()

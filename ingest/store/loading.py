@@ -44,16 +44,16 @@ class StoredEvidence:
         self.files: Files = describe_files(self.records, self.problems, received)
         self.coverage = [span for span in coverage if span.file_id in self.files]
 
-    def signal_rows(self, *, of_a_moment: bool) -> QuerySet[models.Signal]:
+    def signal_rows(self, *, sliced: bool) -> QuerySet[models.Signal]:
         # As a list, since SQLite cannot use the index for the bare boolean that Django would write.
-        return models.Signal.objects.filter(upload__in=self.uploads, is_of_a_moment__in=[of_a_moment])
+        return models.Signal.objects.filter(upload__in=self.uploads, is_sliced__in=[sliced])
 
     def signals(self, rows: QuerySet[models.Signal]) -> list[Signal]:
         paths = {key: file.path for key, file in self.files.items()}
         return list(load_signals(rows, paths, self._readings).values())
 
     def observations(self, rows: QuerySet[models.Observation]) -> Iterator[Observation]:
-        names = ("pk", "api_object", "line", "has_fault", "aliases", "known_by", "kinds")
+        names = ("pk", "api_object", "line", "has_fault", "received", "aliases", "known_by", "kinds")
         for upload, reading, number, rank, *values in rows.values_list("upload", "reading", "file", "rank", *names):
             if (
                 self._readings.get(upload) == reading
@@ -61,20 +61,20 @@ class StoredEvidence:
             ):
                 yield Observation(file_id=key, rank=Rank(*rank), **dict(zip(("id", *names[1:]), values, strict=True)))
 
-    def merger(self, lasting: Sequence[Signal] | None = None) -> Merger:
-        """`lasting` takes the place of the stored signals that are not of a moment."""
+    def merger(self, unsliced: Sequence[Signal] | None = None) -> Merger:
+        """`unsliced` takes the place of the unsliced signals that are stored."""
         current = models.Observation.objects.filter(upload__in=self.uploads, is_current=True)
-        if lasting is None:
-            rows = self.signal_rows(of_a_moment=False)
-            lasting, current = self.signals(rows), current.filter(api_object__in=rows.values("api_object"))
-        return Merger(self.files, self.coverage, lasting, self.observations(current), self._current_facts)
+        if unsliced is None:
+            rows = self.signal_rows(sliced=False)
+            unsliced, current = self.signals(rows), current.filter(api_object__in=rows.values("api_object"))
+        return Merger(self.files, self.coverage, unsliced, self.observations(current), self._current_facts)
 
     def _current_facts(self, kind: type[Fact]) -> Iterator[Located]:
         rows = fact_model(kind.__name__)._default_manager.filter(upload__in=self.uploads, is_current=True)
         if kind is Event:
             # The merger leaves out the others too. This only saves loading them.
             rows = rows.filter(Q(type="Warning") | Q(reason__in=(*RECOVERY_EVENTS, *NORMAL_FAILURES)))
-            if oldest := oldest_event_diagnosed(self.coverage):
+            if oldest := oldest_event_diagnosed(self.coverage, self.files):
                 rows = rows.filter(Q(last_time__gte=oldest) | Q(last_time=None))
         return (item for _, item in _facts(kind, rows) if file_id(item[0], item[1].file) in self.files)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from ingest import jobs
 from ingest.analysis.captures.audit_table import minutes_with_requests
 from ingest.analysis.detectors.audit import LOOK_BACK
-from ingest.analysis.merge.merger import is_of_a_moment
+from ingest.analysis.merge.merger import is_sliced
 from ingest.models import Cluster, Job, PendingChange, Upload
 from ingest.models.uploads import State
 from patterns.intervals import Intervals
@@ -42,9 +42,7 @@ def mark_changed(
 
 
 def periods_touched(signals: Iterable[Signal], audit: Path | None) -> list[Period]:
-    times = {
-        signal.time.replace(second=0, microsecond=0) for signal in signals if signal.time and is_of_a_moment(signal)
-    }
+    times = {signal.time.replace(second=0, microsecond=0) for signal in signals if signal.time and is_sliced(signal)}
     minute = timedelta(minutes=1)
     periods = [(time, time + minute + MARGIN) for time in times]
     return periods + [(time, time + minute + LOOK_BACK) for time in (minutes_with_requests(audit) if audit else ())]

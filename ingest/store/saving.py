@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from django.apps import apps
-from django.db.models import QuerySet
-from msgspec.structs import asdict
+from django.db.models import Max, QuerySet
+from msgspec.structs import asdict, replace
 
 from ingest import models
 from ingest.analysis.captures.capture import Capture, split_file_id
-from ingest.analysis.merge.merger import is_of_a_moment
+from ingest.analysis.merge.merger import is_sliced
 from ingest.formats.facts import Observation
 from ingest.store.inserting import IDS_PER_QUERY, Row, Transaction, in_groups, prepare_inserts
 from patterns.signals import Citation, Coverage, Signal
@@ -31,6 +31,13 @@ def write_ahead(upload: models.Upload, capture: Capture, transaction: Transactio
             with transaction():
                 insert()
     return reading
+
+
+def keep_arrival_times(capture: Capture, segments: Sequence[models.Upload]) -> None:
+    """For streamed objects that were parsed again, since their lines do not say when they arrived."""
+    rows = models.Observation.objects.filter(upload__in=segments).values_list("api_object").annotate(Max("received"))
+    arrivals = dict(rows)
+    capture.observations = [replace(item, received=arrivals.get(item.api_object)) for item in capture.observations]
 
 
 def file_inserts(upload: models.Upload, capture: Capture) -> Iterator[Insert]:
@@ -106,7 +113,7 @@ def _signal_row(signal: Signal) -> Row:
         "line": signal.citation.line,
         "field_lines": {name: [item.line for item in cited] for name, cited in signal.field_citations.items()},
         "rank": signal.rank or None,
-        "is_of_a_moment": is_of_a_moment(signal),
+        "is_sliced": is_sliced(signal),
     }
 
 

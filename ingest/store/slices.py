@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import lru_cache
 
 import msgspec
@@ -13,6 +13,7 @@ from ingest.analysis.captures.audit_table import audit_requests, time_span
 from ingest.analysis.captures.capture import split_file_id
 from ingest.analysis.detectors import node_access
 from ingest.analysis.detectors.audit import LOOK_BACK, Rollup, request_signals, rollups
+from ingest.analysis.merge.lines import COPIES_WITHIN
 from ingest.analysis.merge.logs import Link
 from ingest.analysis.merge.merger import Merger
 from ingest.formats.clock import add_years
@@ -60,7 +61,7 @@ class Slices:
 
     @property
     def denials(self) -> list[Signal]:
-        return [signal for signal in (*self._merger.lasting, *self.signals) if signal.kind == DENIED]
+        return [signal for signal in (*self._merger.unsliced, *self.signals) if signal.kind == DENIED]
 
     def load(self, outdated: Intervals) -> None:
         for start, summary in self._cluster.slices.values_list("start", "summary").iterator():
@@ -79,28 +80,34 @@ class Slices:
         )
 
     def merge_again(self, start: datetime, end: datetime) -> None:
-        selections = list(self._logged_rows(start - MARGIN, end + MARGIN))
-        if end - start > SLICE and sum(rows.count() for _, rows in selections) > _SIGNALS_AT_ONCE:
+        if end - start > SLICE and sum(rows.count() for _, rows in self._logged_rows(start, end)) > _SIGNALS_AT_ONCE:
             self.merge_again(start, middle := slice_of(start + (end - start) / 2))
             self.merge_again(middle, end)
             return
         self._signals = {time: found for time, found in self._signals.items() if not start <= time < end}
-        shifts = self._merger.year_shifts
+        shifts, margin = self._merger.year_shifts, self._margin(start, end)
         logged = [
             signal
-            for years, rows in selections
+            for years, rows in self._logged_rows(start - margin, end + margin)
             for signal in self._stored.signals(rows)
             if shifts.get(signal.citation.file_id, 0) == years
         ]
         audited, counted = self._audited(start, end, logged)
-        merged, links = self._merger.merge_moments(logged, audited)
+        merged, links = self._merger.merge_sliced(logged, audited)
         self._save(start, end, merged, counted, sorted(links))
+
+    def _margin(self, start: datetime, end: datetime) -> timedelta:
+        """An uploaded log may be in local time, so its lines may have copies that are hours away."""
+        logs = [span for span in self._merger.file_coverage if span.source.startswith("log:")]
+        uploaded = (span for span in logs if not self._stored.files[span.file_id].is_streamed)
+        is_here = any(span.start and span.end and span.start < end and span.end >= start for span in uploaded)
+        return COPIES_WITHIN if is_here and len(logs) > 1 else MARGIN
 
     def _logged_rows(self, start: datetime, end: datetime) -> Iterator[tuple[int, QuerySet[models.Signal]]]:
         """A row keeps the year that was guessed for it, so each number of years off needs its own selection."""
         for years in {0, *self._merger.year_shifts.values()}:
             during = Q(time__gte=add_years(start, -years), time__lt=add_years(end, -years))
-            yield years, self._stored.signal_rows(of_a_moment=True).filter(during)
+            yield years, self._stored.signal_rows(sliced=True).filter(during)
 
     def _audited(self, start: datetime, end: datetime, logged: Sequence[Signal]) -> tuple[list[Signal], list[Rollup]]:
         first, last = (start - LOOK_BACK).replace(tzinfo=None), end.replace(tzinfo=None)

@@ -2,6 +2,7 @@
 
 import json
 import sys
+import time
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -77,15 +78,25 @@ def reference() -> None:
 def rerun(name: str | None) -> None:
     """Read the stored uploads again with the present patterns."""
     set_up()
-    from ingest.intake.uploads import read_all_again
-    from ingest.models import Cluster
+    from django.db.models import Q
+
+    from ingest.intake.uploads import read_all_again, read_next_stale
+    from ingest.jobs import sweep
+    from ingest.models import PENDING, Cluster, State, Upload
 
     cluster = Cluster.objects.filter(name=name).first() if name else None
     if name and not cluster:
         raise click.ClickException(f"There is no cluster named {name!r}.")
     _report_broken(load_patterns(folders.patterns_folder()))
     count = read_all_again(cluster)
+    # They are queued one at a time, and a running worker may take any of them.
+    unfinished = Upload.objects.filter(Q(is_stale=True, state=State.DONE) | Q(included=True, state__in=PENDING))
     run_jobs_here()
+    while unfinished.exists():
+        time.sleep(0.2)
+        sweep()
+        read_next_stale()
+        run_jobs_here()
     click.echo(f"Uploads read again: {count}")
 
 

@@ -6,18 +6,43 @@ import pytest
 from django.db import connection
 from django.db.models import F
 from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 
 from dashboard.queries.audit import audit_files
 from dashboard.retention import prune
 from ingest.analysis.captures import reader
 from ingest.intake.uploads import delete_upload, read_again
-from ingest.models import Cluster, Container, Finding, Node, Pod, Signal, Upload
+from ingest.models import (
+    Cluster,
+    Container,
+    Crash,
+    Diagnosis,
+    Finding,
+    Node,
+    ObjectStatus,
+    Observation,
+    Pod,
+    Signal,
+    Upload,
+)
 from ingest.storage import delete_discarded, local_path
-from tests.builders import audit_event, klog, pod, yaml_list
+from tests.builders import AUDIT_STACK, audit_event, event, klog, pod, yaml_list
 from tests.outages import node
-from tests.stories import api_server, clock, failing_webhook, record, refused_create, stamp, versioned
+from tests.stories import NOON, api_server, clock, failing_webhook, record, refused_create, stamp, versioned
 
+NOT_READY_ROW = "NAME   STATUS     ROLES    AGE   VERSION\nw1     NotReady   <none>   45d   v1.29.2\n"
 KILLED, RESTARTED_AGAIN = api_server(5, 1, "OOMKilled"), api_server(6, 2, "Error", 600)
+
+
+def api_service(version, status):
+    condition = {"type": "Available", "status": status, "reason": "MissingEndpoints"}
+    return {
+        "apiVersion": "apiregistration.k8s.io/v1",
+        "kind": "APIService",
+        "metadata": {"name": "v1beta1.metrics.k8s.io", "resourceVersion": str(version)},
+        "spec": {"service": {"name": "metrics-server", "namespace": "kube-system"}},
+        "status": {"conditions": [{**condition, "lastTransitionTime": stamp(version * 600)}]},
+    }
 
 
 def verdicts():
@@ -43,16 +68,6 @@ def test_a_kill_stays_true_when_the_pod_restarts_again(push, work, read, copies)
 
 
 def test_a_state_that_a_later_copy_no_longer_shows_is_past(ingest):
-    def api_service(version, status):
-        condition = {"type": "Available", "status": status, "reason": "MissingEndpoints"}
-        return {
-            "apiVersion": "apiregistration.k8s.io/v1",
-            "kind": "APIService",
-            "metadata": {"name": "v1beta1.metrics.k8s.io", "resourceVersion": str(version)},
-            "spec": {"service": {"name": "metrics-server", "namespace": "kube-system"}},
-            "status": {"conditions": [{**condition, "lastTransitionTime": stamp(version * 600)}]},
-        }
-
     ingest({"api.yaml": yaml_list(api_service(1, "False"))})
     assert not Finding.objects.get().past
     ingest({"api.yaml": yaml_list(api_service(2, "True"))})
@@ -61,20 +76,98 @@ def test_a_state_that_a_later_copy_no_longer_shows_is_past(ingest):
 
 @pytest.mark.parametrize("order", [(0, 1), (1, 0)])
 def test_a_pasted_row_that_shows_a_fault_is_not_hidden_by_a_fuller_copy(ingest, ask, order):
-    table = "NAME   STATUS     ROLES    AGE   VERSION\nw1     NotReady   <none>   45d   v1.29.2\n"
-    uploads = [{"nodes.yaml": yaml_list(node("m0", master=True), node("w1"))}, {"paste.txt": table}]
+    uploads = [{"nodes.yaml": yaml_list(node("m0", master=True), node("w1"))}, {"paste.txt": NOT_READY_ROW}]
     for number in order:
         ingest(uploads[number])
     assert ask("diagnosis")["causes"][0]["subject"]["name"] == "w1"
 
 
 @pytest.mark.parametrize("segment_bytes", [1, 10**9])
-def test_a_stream_goes_on_after_a_restore_has_set_resource_versions_back(push, work, settings, segment_bytes):
+def test_a_lower_version_wins_only_if_it_tells_of_a_time_after_the_higher_one_arrived(
+    push, work, settings, segment_bytes
+):
     settings.STREAM_SEGMENT_BYTES = segment_bytes
-    for copy, restarts in [(api_server(900, 1), 1), (api_server(40, 2, exited=600), 2), (api_server(39, 1), 2)]:
+    in_a_moment = round((timezone.now() - NOON).total_seconds()) + 30
+    after_a_restore, sent_again = api_server(40, 3, exited=in_a_moment), api_server(899, 2, exited=600)
+    for copy, restarts in [(api_server(900, 1), 1), (sent_again, 1), (after_a_restore, 3)]:
         push("objects", [copy])
         work()
         assert [item.restarts for item in Container.of(Cluster.objects.get())] == [restarts]
+
+
+@pytest.mark.parametrize("is_read_again", [False, True])
+def test_later_batches_do_not_make_an_old_copy_newer_than_a_paste(push, work, ingest, ask, is_read_again):
+    push("objects", [node("m0", master=True), node("w1")])
+    work()
+    Observation.objects.update(received=F("received") - timedelta(hours=2))
+    ingest({"paste.txt": NOT_READY_ROW})
+    push("logs", [record(0, klog(clock(0), "hello"))])
+    work()
+    if is_read_again:
+        read_again(Upload.objects.first())
+    Upload.objects.exclude(streamed_until=None).update(streamed_until=timezone.now() + timedelta(hours=1))
+    ingest({"other.log": klog(clock(0), "hello")})
+    assert ask("diagnosis")["state"] == "impaired"
+
+
+def test_a_deleted_object_of_any_kind_takes_its_fault_with_it(push, work, ask):
+    metadata = {"name": "db", "namespace": "shop"}
+    condition = {"type": "Ready", "status": "False", "message": "connection refused"}
+    custom = {"apiVersion": "example.com/v1", "kind": "Database", "metadata": metadata}
+    push("objects", [api_service(1, "False"), {**custom, "status": {"conditions": [condition]}}])
+    work()
+    assert ObjectStatus.of(Cluster.objects.get()).exclude(faults=[]).count() == 2
+    push("objects", [{"type": "DELETED", "object": item} for item in (api_service(2, "False"), custom)])
+    work()
+    assert not ObjectStatus.of(Cluster.objects.get()).exists()
+    assert not [cause for cause in ask("diagnosis")["causes"] if cause["ongoing"]]
+
+
+def test_an_event_from_a_clock_that_is_ahead_ends_no_outage(push, work):
+    now = round((timezone.now() - NOON).total_seconds())
+    push("logs", failing_webhook(now - 120, now))
+    push("objects", [event(type="Normal", reason="Started", lastTimestamp=stamp(now + 10**7))])
+    work()
+    assert Diagnosis.objects.get().detail.state == "failing"
+
+
+def test_a_streamed_log_with_control_characters_can_be_read_again(push, work):
+    push("logs", [record(0, "\x01" * 500), *failing_webhook(0, 90)])
+    work()
+    read_again(Upload.objects.get())
+    work()
+    assert verdicts() == {"webhook-blocks-writes": "confirmed"}
+
+
+@pytest.mark.parametrize("cut", [1, 3, 5])
+def test_a_crash_is_one_crash_with_its_whole_stack_though_segments_come_between_its_parts(push, work, settings, cut):
+    settings.STREAM_SEGMENT_BYTES = 1
+    lines = [record(0, line) for line in AUDIT_STACK.splitlines()]
+    for route, items in [("logs", lines[:cut]), ("objects", [pod()]), ("logs", lines[cut:])]:
+        push(route, items)
+        work()
+    assert [len(crash.frames) for crash in Crash.objects.all()] == [2]
+
+
+def test_a_copy_of_a_log_in_local_time_stays_a_copy_when_its_hour_is_merged_again(ingest, push, work):
+    bare = [item["log"] for item in failing_webhook(7200, 7230)]
+    framed = "".join(f"{stamp(second)} {line}\n" for second, line in enumerate(bare))
+    cluster = ingest({"a-kube-apiserver.log": framed, "b-kube-apiserver.log": "\n".join(bare)}).cluster
+    for second in (10, 7210):
+        push("audit/m0", [audit_event(second, stamp(second)[:-1])])
+        work()
+        assert sum(cluster.webhook_failures.values_list("count", flat=True)) == 30
+
+
+def test_retention_keeps_a_streamed_object_whose_latest_copy_was_uploaded(push, work, ingest):
+    push("objects", [pod("quiet"), event()])
+    work()
+    ingest({"pods.yaml": yaml_list(pod("quiet"))})
+    grow_older(31)
+    for _ in range(2):
+        prune(30)
+        work()
+        assert [item.name for item in Pod.of(Cluster.objects.get())] == ["quiet"]
 
 
 def grow_older(days):

@@ -16,7 +16,7 @@ from ingest.analysis.captures.partitions import WHOLE, Partition, Partitioner
 from ingest.formats.archives import Entry, Member, Unopened, Walker
 from ingest.formats.compression import Stream, unsupported_packing
 from ingest.formats.files import FileParser
-from ingest.formats.layouts import place, sysdump_time
+from ingest.formats.layouts import STREAMED, place, sysdump_time
 from ingest.formats.limits import LimitExceededError, Limits
 from ingest.formats.output import FileOutput, Problem, Resumption
 from ingest.formats.text import Block, looks_binary, read_blocks
@@ -115,7 +115,8 @@ class CaptureReader:
             self._read_so_far.problems.append(Problem(entry.path, None, entry.reason, self._number))
 
     def _read(self, member: Member, *, is_divided: bool) -> None:
-        if not is_divided and (looks_binary(member.stream) or unsupported_packing(member.stream)):
+        is_text = is_divided or member.path.startswith(STREAMED)
+        if not is_text and (looks_binary(member.stream) or unsupported_packing(member.stream)):
             packing = unsupported_packing(member.stream)
             reason = f"It is a {packing} archive, which is not read. Pack it as tar or zip." if packing else BINARY
             is_expected = packing or place(member.path).is_log or member.path.endswith(_TEXT_SUFFIXES)

@@ -61,13 +61,17 @@ def distinct_crashes(crashes: Iterable[Signal], files: Files, links: set[Link]) 
     # Of two copies of a crash, one may be cut off inside the stack.
     for crash in sorted(_best_first(crashes, files), key=lambda item: -len(item.field_citations["frames"])):
         file_id = crash.citation.file_id
-        for original, holders in kept[crash.get("dump")]:
+        # One that is cut off before its first frame has only its message to be known by.
+        names = [crash.get("dump"), crash.get("message")]
+        for original, holders in kept[names[0] if crash.get("frames") else names[1]]:
             if file_id not in holders and _at_one_time(original, crash) and _one_writer(original.origin, crash.origin):
                 holders.add(file_id)
                 links.add((original.origin.stream, crash.origin.stream))
                 break
         else:
-            kept[crash.get("dump")].append((crash, {file_id}))
+            entry = crash, {file_id}
+            for name in names:
+                kept[name].append(entry)
             yield crash
 
 

@@ -1,7 +1,7 @@
 """Applies the merge rule to everything that a cluster's files gave.
 
-Most signals are of a single moment: log lines and audit requests. Those can be merged for any stretch of time by
-itself, with `merge_moments`, which lets the site do only the stretches that have changed. The command does all at once.
+Most signals come from dated log lines and audit requests. Those are sliced: `merge_sliced` can merge any period of them
+by itself, which lets the site do only the slices that have changed. The command does all of time at once.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -38,15 +38,17 @@ PlacedT = TypeVar("PlacedT", Signal, Coverage)
 _PASTE_LINES, _PASTE_BYTES = 400, 128 * 1024
 # Clusters keep events for one to three hours, so an older one says nothing of the present.
 _EVENTS_KEPT = timedelta(hours=6)
+_CLOCK_SKEW = timedelta(minutes=1)
 
 
-def is_of_a_moment(signal: Signal) -> bool:
+def is_sliced(signal: Signal) -> bool:
     """Whether it is from dated log lines of one second. A crash is not, since its copies' times can differ widely."""
     return bool(signal.time and signal.origin.stream) and signal.kind != CRASH and signal.kind not in errors.KINDS
 
 
-def oldest_event_diagnosed(coverage: Iterable[Coverage]) -> datetime | None:
-    latest = max((span.end for span in coverage if span.source == "events" and span.end), default=None)
+def oldest_event_diagnosed(coverage: Iterable[Coverage], files: Files) -> datetime | None:
+    spans = (_up_to_arrival(span, files) for span in coverage if span.source == "events")
+    latest = max((span.end for span in spans if span.end), default=None)
     return latest and latest - _EVENTS_KEPT
 
 
@@ -59,11 +61,11 @@ class Merger:
         current: Iterable[Observation],
         facts_of: Callable[[type[Fact]], Iterable[Located]],
     ) -> None:
-        """`signals` are all but those of a moment. `current` must include the objects that any of them came from."""
+        """`signals` are the unsliced ones. `current` must include the objects that any of them came from."""
         self.files, self._facts_of = files, facts_of
         self._facts: dict[type[Fact], list[Located]] = {}
         coverage = sorted(
-            (span for span in coverage if not files[span.file_id].is_repeat),
+            (_up_to_arrival(span, files) for span in coverage if not files[span.file_id].is_repeat),
             key=lambda span: files[span.file_id].position,
         )
         self.year_shifts = year_shifts(coverage, files=files)
@@ -74,7 +76,7 @@ class Merger:
         links: set[Link] = set()
         self._coverage = bridge_segments(self.file_coverage, files, links)
         self.streams = Streams(self._coverage)
-        self.lasting = self._merge_lasting(self._prepared(signals), CurrentCopies(current, files), links)
+        self.unsliced = self._merge_unsliced(self._prepared(signals), CurrentCopies(current, files), links)
         self.streams.unite(links)
 
     @property
@@ -85,7 +87,7 @@ class Merger:
         """Empty for a file that a later batch added while the cluster was being evaluated."""
         return self.files[file_id].path if file_id in self.files else ""
 
-    def merge_moments(self, logged: Iterable[Signal], audited: Iterable[Signal]) -> tuple[list[Signal], set[Link]]:
+    def merge_sliced(self, logged: Iterable[Signal], audited: Iterable[Signal]) -> tuple[list[Signal], set[Link]]:
         """Also return which streams share a line, which `self.streams` has learnt."""
         links: set[Link] = set()
         lines = list(distinct_lines(self._prepared(logged), self.files, links))
@@ -95,12 +97,12 @@ class Merger:
 
     def evidence(
         self,
-        moments: Iterable[Signal],
+        sliced: Iterable[Signal],
         patterns: Sequence[Pattern],
         unfold: Callable[[Signal], Sequence[Signal]] | None = None,
     ) -> ClusterEvidence:
-        """Add what follows from the present state of objects. `unfold` is needed if some `moments` are folds."""
-        signals = node_access.with_starts([*_renamed([*self.lasting, *moments], self.streams.resolve)])
+        """Add what follows from the present state of objects. `unfold` is needed if some sliced signals are folds."""
+        signals = node_access.with_starts([*_renamed([*self.unsliced, *sliced], self.streams.resolve)])
         signals, coverage = identities.without_failed_cleanups(signals), self.coverage
         usage = identities.IdentityUsage(self._located(*identities.FACTS), self.path_of)
         captured = states.States(signals, coverage, self.path_of, lambda source: self.files[source].collection)
@@ -127,12 +129,12 @@ class Merger:
         counted = (signal for signal in signals if not self.files[signal.citation.file_id].is_repeat)
         return list(_renamed(self.shifted(counted), self._named))
 
-    def _merge_lasting(self, signals: Sequence[Signal], copies: CurrentCopies, links: set[Link]) -> list[Signal]:
+    def _merge_unsliced(self, signals: Sequence[Signal], copies: CurrentCopies, links: set[Link]) -> list[Signal]:
         of_objects = [signal for signal in signals if not signal.origin.stream]
         logged = [signal for signal in signals if signal.origin.stream]
         undated = (signal for signal in logged if signal.kind != CRASH and signal.kind not in errors.KINDS)
         return [
-            *map(copies.lift, distinct_object_signals(of_objects, copies.holds, self.files)),
+            *map(copies.mark_if_ended, distinct_object_signals(of_objects, copies.holds, self.files)),
             *distinct_crashes((signal for signal in logged if signal.kind == CRASH), self.files, links),
             *runs_across_segments((signal for signal in logged if signal.kind in errors.KINDS), self.files),
             *count_calls(by_second(distinct_lines(undated, self.files, links)), self._coverage),
@@ -161,7 +163,7 @@ class Merger:
         return extend_current_logs(coverage, self.files, self._located(Container))
 
     def _telling_events(self, coverage: Sequence[Coverage]) -> Iterator[Located]:
-        oldest = oldest_event_diagnosed(coverage)
+        oldest = oldest_event_diagnosed(coverage, self.files)
         for upload_id, event in self._located(Event):
             assert isinstance(event, Event)
             if inventory.is_telling(event) and not (oldest and event.last_time and event.last_time < oldest):
@@ -187,6 +189,14 @@ class Merger:
 
     def _all(self, kind: type[FactT]) -> list[FactT]:
         return [fact for _, fact in self._located(kind) if isinstance(fact, kind)]
+
+
+def _up_to_arrival(span: Coverage, files: Files) -> Coverage:
+    """One streamed line from a node whose clock is ahead must not make all else look long past."""
+    latest = files[span.file_id].received + _CLOCK_SKEW
+    if files[span.file_id].is_streamed and span.start and span.end and span.end > latest and not span.year_guessed:
+        return replace(span, start=min(span.start, latest), end=latest)
+    return span
 
 
 def _renamed(items: Iterable[PlacedT], rename: Callable[[Origin], Origin]) -> Iterator[PlacedT]:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import partial, reduce
 
 from msgspec.structs import replace
@@ -17,6 +17,7 @@ from patterns.signals import LIFTED, Signal
 _NEVER_LISTED = ("Event", "CapturedAlert", "IdentitySample")
 # These are only ever saved as whole lists, so even a loose file replaces all that came before it.
 _ALWAYS_LISTED = ("Identity", "IdentityClaim", "CiliumEndpoint", "EtcdMember", "EtcdAlarm")
+_CLOCK_SKEW = timedelta(minutes=1)
 
 
 def current_observations(observations: Sequence[Observation], files: Files) -> list[Observation]:
@@ -32,7 +33,7 @@ def current_observations(observations: Sequence[Observation], files: Files) -> l
         item
         for item in ordered
         if id(item) in latest
-        and (item.rank.is_deleted or (seen := files[item.file_id].seen) >= listed.get(_list_of(item), seen))
+        and (item.rank.is_deleted or (seen := _seen(files, item)) >= listed.get(_list_of(item), seen))
     ]
     by_alias: dict[str, list[Observation]] = defaultdict(list)
     wanted = {item.known_by for item in current if item.known_by}
@@ -49,7 +50,7 @@ def current_observations(observations: Sequence[Observation], files: Files) -> l
     ]
 
 
-def outdone_in_their_file(observations: Iterable[Observation], files: Files) -> Iterator[Observation]:
+def superseded_in_same_file(observations: Iterable[Observation], files: Files) -> Iterator[Observation]:
     """The copies that batches have added to one file, apart from the latest of each object."""
     copies: dict[tuple[str, str], list[Observation]] = defaultdict(list)
     for observation in sorted(observations, key=lambda item: item.line):
@@ -60,21 +61,29 @@ def outdone_in_their_file(observations: Iterable[Observation], files: Files) -> 
 
 
 def _later(files: Files, one: Observation, other: Observation) -> Observation:
-    """They come in the order of their files and lines, which for a stream is the order of arrival."""
+    """They come in the order of their files and lines."""
     ours, theirs = files[one.file_id], files[other.file_id]
     if one.rank.fullness != other.rank.fullness:
         return _fuller_unless_contradicted(files, *sorted((one, other), key=lambda item: item.rank.fullness))
-    if ours.is_streamed and theirs.is_streamed:
-        return other if other.rank.supersedes(one.rank) else one
-    if one.file_id == other.file_id or one.rank.repeats != other.rank.repeats:
-        return one if one.rank > other.rank else other
-    first, second = (other, one) if theirs.seen < ours.seen else (one, other)
-    if ours.captured_at and theirs.captured_at and ours.captured_at != theirs.captured_at:
-        return second
-    if abs(ours.seen - theirs.seen) > ONE_SITTING:
+    first, second = sorted((one, other), key=partial(_seen, files))
+    before, after = _seen(files, first), _seen(files, second)
+    if one.rank.repeats == other.rank.repeats and before < after:
+        # Restoring etcd sets versions back. A copy that tells of a time after the other was seen is still the later.
+        tells_of_later = before.timestamp() < second.rank.latest_time <= (after + _CLOCK_SKEW).timestamp()
         are_versioned = one.rank.resource_version and other.rank.resource_version
-        return second if second.rank.supersedes(first.rank) or not are_versioned else first
-    return other if (other.rank, theirs.seen) > (one.rank, ours.seen) else one
+        if (
+            tells_of_later
+            or (ours.captured_at and theirs.captured_at)
+            or (not are_versioned and after - before > ONE_SITTING)
+        ):
+            return second
+    if one.rank != other.rank:
+        return one if one.rank > other.rank else other
+    return second if before < after or one.file_id == other.file_id else one
+
+
+def _seen(files: Files, observation: Observation) -> datetime:
+    return observation.received or files[observation.file_id].seen
 
 
 def _fuller_unless_contradicted(files: Files, lesser: Observation, fuller: Observation) -> Observation:
@@ -83,8 +92,8 @@ def _fuller_unless_contradicted(files: Files, lesser: Observation, fuller: Obser
     agree = lesser.has_fault == fuller.has_fault and lesser.kind != "Event"
     if agree or lesser.file_id == fuller.file_id or (ours.captured_at and ours.captured_at == theirs.captured_at):
         return fuller
-    if abs(ours.seen - theirs.seen) > ONE_SITTING:
-        return lesser if ours.seen > theirs.seen else fuller
+    if abs(lead := _seen(files, lesser) - _seen(files, fuller)) > ONE_SITTING:
+        return lesser if lead > timedelta() else fuller
     # Nothing says which is the later, and a false all-clear is the worse mistake.
     return lesser if lesser.has_fault else fuller
 
@@ -123,12 +132,13 @@ class CurrentCopies:
             self._files[current.file_id].received,
             current.line,
         )
-        return came_later and Rank(*signal.rank).supersedes(current.rank)
+        return came_later and signal.rank > current.rank
 
-    def lift(self, signal: Signal) -> Signal:
-        """Mark a state as over if the latest copy of its object does not show it."""
+    def mark_if_ended(self, signal: Signal) -> Signal:
+        """A state has ended if its object was deleted, or the latest copy does not show it."""
         is_a_state = signal.is_current or signal.kind == DEGRADED
-        return replace(signal, fields=signal.fields | LIFTED) if is_a_state and not self.holds(signal) else signal
+        has_ended = is_a_state and (Rank(*signal.rank).is_deleted or not self.holds(signal))
+        return replace(signal, fields=signal.fields | LIFTED) if has_ended else signal
 
 
 def distinct_object_signals(

@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import timedelta
 from functools import reduce
-from itertools import chain, groupby
+from itertools import groupby
 
 from msgspec.structs import replace
 
 from ingest.analysis.evidence import Files
 from ingest.analysis.merge.logs import Link
 from ingest.analysis.merge.objects import distinct_object_signals
-from ingest.formats.facts import Observation, Rank
+from ingest.formats.facts import Observation
 from ingest.formats.layouts import STREAMED_OBJECTS
 from ingest.formats.logs.crashes import CRASH
 from ingest.formats.logs.errors import ERROR, RUNS_PER_WRITER, START, continues_run
@@ -19,7 +19,7 @@ from ingest.formats.logs.errors import KINDS as RUN_KINDS
 from patterns.signals import Coverage, Signal
 
 # After a longer silence between two segments, the stream may have been down or a segment deleted.
-_LONGEST_GAP = timedelta(hours=1)
+LONGEST_GAP = timedelta(hours=1)
 
 
 def bridge_segments(coverage: Sequence[Coverage], files: Files, links: set[Link]) -> list[Coverage]:
@@ -30,7 +30,7 @@ def bridge_segments(coverage: Sequence[Coverage], files: Files, links: set[Link]
         if found:
             links.add((found[0][0].origin.stream, span.origin.stream))
         end = found[-1][-1].end if found else None
-        if end and span.start and span.start - end <= _LONGEST_GAP:
+        if end and span.start and span.start - end <= LONGEST_GAP:
             found[-1].append(span)
         else:
             found.append([span])
@@ -64,12 +64,13 @@ def runs_across_segments(runs: Iterable[Signal], files: Files) -> Iterator[Signa
 def continue_signals(
     earlier: Sequence[Signal], later: Sequence[Signal], observations: Iterable[Observation], files: Files
 ) -> list[Signal]:
-    """What is left of some streamed files' lasting signals, once those of a batch are added."""
-    latest: dict[str, Rank] = {}
-    copies: Iterable[Signal | Observation] = chain(sorted(earlier, key=lambda item: item.citation.line), observations)
-    for item in copies:
-        if (rank := Rank(*item.rank)).supersedes(latest.get(item.api_object, rank)):
-            latest[item.api_object] = rank
+    """What is left of some streamed files' unsliced signals, once those of a batch are added."""
+    latest = {item.api_object: item.rank for item in sorted(earlier, key=lambda item: item.rank)}
+    added = {item.api_object: item.rank for item in observations}
+
+    def is_current(signal: Signal) -> bool:
+        return signal.rank >= max(latest.get(signal.api_object, ()), added.get(signal.api_object, ()))
+
     # A crash that was unfinished has been read again.
     read_again = {signal.citation for signal in later if signal.kind == CRASH}
     earlier = [signal for signal in earlier if not (signal.kind == CRASH and signal.citation in read_again)]
@@ -79,7 +80,7 @@ def continue_signals(
             runs[run.citation.file_id][side].append(run)
     others = [signal for signal in (*earlier, *later) if signal.kind not in RUN_KINDS]
     return [
-        *distinct_object_signals(others, lambda signal: signal.rank == latest[signal.api_object], files),
+        *distinct_object_signals(others, is_current, files),
         *(run for pieces in runs.values() for run in continue_runs(*pieces)),
     ]
 

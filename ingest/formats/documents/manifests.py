@@ -17,6 +17,7 @@ from ingest.formats.documents import event_summaries
 from ingest.formats.documents.items import UNNAMED, Item, json_items, yaml_items
 from ingest.formats.documents.view import View
 from ingest.formats.facts import ROW, WHOLE, Container, Deletion, Event, Fact, ObjectStatus, Observation, Rank
+from ingest.formats.layouts import STREAMED_OBJECTS
 from ingest.formats.logs import exports
 from ingest.formats.logs.lines.base import LineParser
 from ingest.formats.objects import ANY_KIND, OBJECT_KINDS, ObjectKind, events, kind_by_shape, pods
@@ -104,7 +105,8 @@ class ManifestReader:
                     self._output.withheld.append((item.line, item.last_line))
                 # Other projects' objects come in any shape, and one that does not fit is no damage.
                 with suppress(ValueError):
-                    if View(item.value).conditions():
+                    # A streamed copy with no conditions still replaces one that had a fault.
+                    if self._output.path == STREAMED_OBJECTS or View(item.value).conditions():
                         self._read_object(kind, ANY_KIND, item)
             elif unsupported := item.value.keys() & _UNSUPPORTED.keys():
                 raise ValueError(_UNSUPPORTED[min(unsupported)])
