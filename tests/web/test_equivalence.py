@@ -31,7 +31,7 @@ def answer(findings, diagnosis, ignored=()):
     described = {"findings": [*map(describe, findings)], "diagnosis": describe_diagnosis(diagnosis)}
     plain = without(json.loads(msgspec.json.encode(described)), {*KEYS, *ignored})
     # As lines, so that a failure shows where they differ.
-    return json.dumps(plain, indent=1).splitlines()
+    return json.dumps(plain, indent=1, sort_keys=True).splitlines()
 
 
 def of_the_site(name, ignored=()):

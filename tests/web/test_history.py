@@ -3,9 +3,7 @@
 from datetime import timedelta
 
 import pytest
-from django.db import connection
 from django.db.models import F
-from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from dashboard.queries.audit import audit_files
@@ -22,10 +20,10 @@ from ingest.models import (
     ObjectStatus,
     Observation,
     Pod,
-    Signal,
     Upload,
 )
 from ingest.storage import delete_discarded, local_path
+from ingest.store import loading
 from tests.builders import AUDIT_STACK, audit_event, event, klog, pod, yaml_list
 from tests.outages import node
 from tests.stories import NOON, api_server, clock, failing_webhook, record, refused_create, stamp, versioned
@@ -212,11 +210,9 @@ def test_a_batch_parses_only_its_own_lines_and_loads_only_the_signals_near_them(
     monkeypatch.setattr(reader, "read_blocks", lambda *given: (lines.append(b.lines) or b for b in read_blocks(*given)))
     push("logs", failing_webhook(7200, 7203))
     push("objects", [KILLED])
-    with CaptureQueriesContext(connection) as queries:
-        work()
-    for sql in (query["sql"] for query in queries):
-        if sql.startswith("SELECT") and '"ingest_signal"."fields"' in sql:
-            loaded += Signal.objects.raw(f"SELECT id FROM ingest_signal WHERE {sql.partition(' WHERE ')[2]}")
+    load_signals = loading.load_signals
+    monkeypatch.setattr(loading, "load_signals", lambda *given: loaded.extend(found := load_signals(*given)) or found)
+    work()
     assert sorted(lines) == [1, 3]
     assert 0 < len(loaded) < 700
     refused = Finding.objects.get(pattern="webhook-blocks-writes").detail.claims[0]
