@@ -45,7 +45,7 @@ def many_seconds(count: int) -> str:
 FLOODS: dict[str, tuple[Callable[[int], str], str, int]] = {
     "5,000 failing webhooks": (many_webhooks, "kube-apiserver.log", 5000),
     "one webhook's events on 10,000 pods": (many_pods, "events.json", 10_000),
-    "a webhook failing for 260,000 seconds": (many_seconds, "kube-apiserver.log", 260_000),
+    "a webhook failing each second for a day": (many_seconds, "kube-apiserver.log", 86_400),
 }
 
 

@@ -116,7 +116,7 @@ def _representatives(signals: Sequence[Signal]) -> list[Signal]:
     """Return the first signal of each of the first few variants, and the last signal of all."""
     variants: dict[object, Signal] = {}
     for signal in signals:
-        variants.setdefault((signal.kind, signal.origin.node, *signal.fields.values()), signal)
+        variants.setdefault((signal.kind, signal.origin.node, frozenset(signal.fields.items())), signal)
         if len(variants) == _SIGNALS_CITED - 1:
             break
     return [*variants.values(), *signals[-1:]]
