@@ -35,11 +35,10 @@ class PresentState:
 
     def __init__(self, cluster: Cluster, expired: Sequence[Upload]) -> None:
         self._cluster = cluster
-        segments = [upload for upload in expired if upload.streamed_until]
         self._expired = expired
         self._places = sorted(_latest_streamed_copies(cluster, {upload.pk for upload in expired}))
         counts = Counter(upload_id for upload_id, _, _ in self._places)
-        self.holders = [segment for segment in segments if segment.pk in counts]
+        self.holders = [upload for upload in expired if upload.pk in counts]
         # Then they are what an earlier run kept, and can stay as they are.
         self.holders_hold_nothing_else = all(
             item.files.aggregate(lines=Sum("lines"))["lines"] == counts[item.pk] for item in self.holders

@@ -114,6 +114,13 @@ def test_the_latest_capture_speaks_whichever_was_uploaded_last(ingest):
     assert not Container.of(cluster).filter(reason="CrashLoopBackOff").exists()
 
 
+def test_a_pasted_row_brings_back_a_pod_that_a_bundle_lacked(ingest):
+    ingest(bundle("2024-03-12", pod("web", waiting="ErrImagePull")))
+    ingest(bundle("2024-03-13", pod("db")))
+    table = "NAMESPACE   NAME   READY   STATUS         RESTARTS   AGE\nshop        web    0/1     ErrImagePull   0          9m\n"
+    assert sorted(Pod.of(ingest({"paste.txt": table}).cluster).values_list("name", flat=True)) == ["db", "web"]
+
+
 def test_a_loose_pod_does_not_hide_the_rest_of_its_namespace(ingest):
     ingest(bundle("2024-03-12", pod("web"), pod("db")))
     cluster = ingest({"web.yaml": yaml_list(pod("web", restarts=3))}).cluster

@@ -23,18 +23,14 @@ _CLOCK_SKEW = timedelta(minutes=1)
 def current_observations(observations: Sequence[Observation], files: Files) -> list[Observation]:
     """The latest copy of each object that has not gone from a later list. A deletion counts as a copy."""
     ordered = sorted(observations, key=lambda item: (files[item.file_id].position, item.line))
+    listed = _latest_lists(ordered, files)
     copies: dict[str, list[Observation]] = defaultdict(list)
-    for observation in ordered:
-        copies[observation.api_object].append(observation)
+    for item in ordered:
+        if item.rank.is_deleted or (seen := _seen(files, item)) >= listed.get(_list_of(item), seen):
+            copies[item.api_object].append(item)
     later = partial(_later, files)
     latest = {id(reduce(later, found)) for found in copies.values()}
-    listed = _latest_lists(ordered, files)
-    current = [
-        item
-        for item in ordered
-        if id(item) in latest
-        and (item.rank.is_deleted or (seen := _seen(files, item)) >= listed.get(_list_of(item), seen))
-    ]
+    current = [item for item in ordered if id(item) in latest]
     by_alias: dict[str, list[Observation]] = defaultdict(list)
     wanted = {item.known_by for item in current if item.known_by}
     for item in current if wanted else ():
