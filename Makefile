@@ -21,9 +21,9 @@ test-site: .venv/.dev
 test-team: .venv/.dev
 	TEST_MODE=team $(PYTEST) tests/web tests/site $(ARGS)
 
-# Kills, outages, S3, backups, a TLS proxy and installing. Much of their time is waiting, so one more runs at once.
+# Kills, outages, S3, backups, a TLS proxy and installing. They take minutes.
 test-operations: .venv/.dev
-	$(BIN)/pytest --numprocesses $$(($(JOBS) + 1)) --dist worksteal tests/operations $(ARGS)
+	$(PYTEST) tests/operations $(ARGS)
 
 # docs/performance.md says what it needs. ARGS names sections, such as ARGS="audit fleet".
 bench: .venv/.dev

@@ -17,6 +17,8 @@ from tests.builders import SAMPLES, files_in, json_lines, tar_of, yaml_list
 from tests.outages import STALLED_DRAIN
 from tests.stories import api_server, bad_afternoon, refused_create
 
+pytestmark = pytest.mark.slow
+
 # A stored finding keeps the key that it had before the rest of its evidence arrived.
 KEYS = {"key", "caused_by", "finding"}
 
@@ -111,7 +113,7 @@ def test_the_command_one_upload_and_several_in_any_order_agree(name, of_the_comm
 
 @pytest.mark.parametrize(
     ("seed", "segment_bytes"),
-    [(1, 10**9), pytest.param(2, 10**9, marks=pytest.mark.slow), pytest.param(3, 40_000, marks=pytest.mark.slow)],
+    [(1, 10**9), (2, 10**9), (3, 40_000)],
 )
 def test_a_stream_cut_into_any_batches_agrees_with_the_command(
     seed, segment_bytes, of_the_command, push, work, settings
