@@ -37,7 +37,7 @@ def evaluate_cluster(lease: Lease) -> None:
     try:
         evaluation.run()
     except Exception:
-        # An upload that is deleted takes its files away from under us.
+        # If an upload was deleted meanwhile, its missing files explain the error, and another run is queued.
         if evaluation.cluster_at_this_version.exists():
             raise
 
@@ -45,7 +45,7 @@ def evaluate_cluster(lease: Lease) -> None:
 class _Evaluation:
     def __init__(self, lease: Lease) -> None:
         self._lease, self._patterns = lease, site_catalog().patterns
-        # Under the lock, so that no upload is seen without its mark.
+        # Under the lock, so that each upload is loaded together with its pending change.
         with lease.fence():
             lock_cluster(lease.job.cluster_id)
             self._cluster = cluster = models.Cluster.objects.get(pk=lease.job.cluster_id)
@@ -65,7 +65,7 @@ class _Evaluation:
         merger = stored.merger()
         slices = self._merged_slices(stored, merger)
         evidence = merger.evidence(slices.signals, self._patterns, slices.unfold)
-        # An upload that was read again may be masked differently, so only after batches are old quotes still right.
+        # Reuse the quoted lines, unless an upload may have been read again and masked differently.
         earlier = [row.detail for row in cluster.findings.filter(withdrawn=False)] if self._only_batches else []
         with open_texts() as texts:
             findings, diagnosis = evaluate(evidence, self._patterns, texts.by_id, earlier)
@@ -116,7 +116,7 @@ class _Evaluation:
     def _save_tables(self, evidence: ClusterEvidence) -> None:
         for model, (which, rows) in rows_of_no_period(evidence).items():
             digest = dependencies.digest_of(rows)
-            # A run that stopped part way may have written other rows than the digest says.
+            # Trust the digest only for batches. Otherwise rewrite the rows, in case a run stopped part way.
             if digest != self._digests["tables"].get(model.__name__) or not self._only_batches:
                 replace_rows(self._cluster, {model: (which, rows)}, self._transaction)
             self._digests["tables"][model.__name__] = digest

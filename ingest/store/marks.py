@@ -16,7 +16,7 @@ from patterns.signals import Signal
 Period = tuple[datetime, datetime]
 
 SLICE = timedelta(minutes=10)
-# A line can bear on how others this near to it are counted, as a webhook's warning does on its error line.
+# Lines this close together can be counted as one, such as a webhook's warning and its error line.
 MARGIN = timedelta(minutes=1)
 _EPOCH = datetime.fromtimestamp(0, UTC)
 
@@ -36,7 +36,7 @@ def mark_changed(
     names = None if api_objects is None else sorted(api_objects)
     PendingChange.objects.create(cluster=cluster, upload=upload, periods=as_seconds(periods), api_objects=names)
     waiting = cluster.jobs.filter(kind=Job.Kind.MATCH, state=State.QUEUED)
-    # A waiting job that is being claimed just now still finds the mark, since it first takes the cluster's lock.
+    # A waiting job that is being claimed just now still finds this row, since it first locks the cluster.
     if not (waiting.exists() if is_live else waiting.update(is_live=False)):
         jobs.enqueue(Job.Kind.MATCH, cluster, is_live=is_live)
 

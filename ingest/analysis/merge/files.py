@@ -15,6 +15,8 @@ from ingest.formats.output import Problem
 
 # Loose files that arrive this close together are taken to show the cluster at one time.
 ONE_SITTING = timedelta(minutes=10)
+# How far a time in the evidence may lie after its arrival, since a node's clock can be ahead of ours.
+CLOCK_AHEAD = timedelta(minutes=1)
 
 _LOSS = re.compile(r"is damaged|cut off|cannot be read|Not valid|parser failed")
 

@@ -16,6 +16,7 @@ from ingest.analysis.detectors import identities, node_access, states
 from ingest.analysis.diagnosis import inventory
 from ingest.analysis.diagnosis.platform import detect_platform
 from ingest.analysis.evidence import ClusterEvidence, Files, Located
+from ingest.analysis.merge.files import CLOCK_AHEAD
 from ingest.analysis.merge.lines import by_second, distinct_crashes, distinct_lines
 from ingest.analysis.merge.logs import Link, Streams, extend_current_logs, may_be_extended, node_namer, pod_locator
 from ingest.analysis.merge.objects import CurrentCopies, distinct_object_signals
@@ -38,7 +39,6 @@ PlacedT = TypeVar("PlacedT", Signal, Coverage)
 _PASTE_LINES, _PASTE_BYTES = 400, 128 * 1024
 # Clusters keep events for one to three hours, so an older one says nothing of the present.
 _EVENTS_KEPT = timedelta(hours=6)
-_CLOCK_SKEW = timedelta(minutes=1)
 
 
 def is_sliced(signal: Signal) -> bool:
@@ -193,7 +193,7 @@ class Merger:
 
 def _up_to_arrival(span: Coverage, files: Files) -> Coverage:
     """One streamed line from a node whose clock is ahead must not make all else look long past."""
-    latest = files[span.file_id].received + _CLOCK_SKEW
+    latest = files[span.file_id].received + CLOCK_AHEAD
     if files[span.file_id].is_streamed and span.start and span.end and span.end > latest and not span.year_guessed:
         return replace(span, start=min(span.start, latest), end=latest)
     return span

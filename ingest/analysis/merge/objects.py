@@ -8,7 +8,7 @@ from functools import partial, reduce
 from msgspec.structs import replace
 
 from ingest.analysis.evidence import Files
-from ingest.analysis.merge.files import ONE_SITTING
+from ingest.analysis.merge.files import CLOCK_AHEAD, ONE_SITTING
 from ingest.formats.facts import Observation, Rank
 from ingest.formats.objects.openshift import DEGRADED
 from patterns.signals import LIFTED, Signal
@@ -17,7 +17,6 @@ from patterns.signals import LIFTED, Signal
 _NEVER_LISTED = ("Event", "CapturedAlert", "IdentitySample")
 # These are only ever saved as whole lists, so even a loose file replaces all that came before it.
 _ALWAYS_LISTED = ("Identity", "IdentityClaim", "CiliumEndpoint", "EtcdMember", "EtcdAlarm")
-_CLOCK_SKEW = timedelta(minutes=1)
 
 
 def current_observations(observations: Sequence[Observation], files: Files) -> list[Observation]:
@@ -65,7 +64,7 @@ def _later(files: Files, one: Observation, other: Observation) -> Observation:
     before, after = _seen(files, first), _seen(files, second)
     if one.rank.repeats == other.rank.repeats and before < after:
         # Restoring etcd sets versions back. A copy that tells of a time after the other was seen is still the later.
-        tells_of_later = before.timestamp() < second.rank.latest_time <= (after + _CLOCK_SKEW).timestamp()
+        tells_of_later = before.timestamp() < second.rank.latest_time <= (after + CLOCK_AHEAD).timestamp()
         are_versioned = one.rank.resource_version and other.rank.resource_version
         if (
             tells_of_later
